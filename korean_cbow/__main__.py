@@ -1,0 +1,3 @@
+from korean_cbow.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Metrics, comparing, tuning, data checks, word tests and clustering."""

@@ -1,0 +1,10 @@
+"""The sample and the model that ship with the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# The wheel carries data/ inside the package; a checkout keeps it beside the package.
+_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+SAMPLE_REVIEWS = _DATA / "sample_reviews.tsv"
+SENTIMENT_MODEL = _DATA / "sentiment.kcbow"

@@ -1,0 +1,1 @@
+"""Labelling on a Dask cluster."""

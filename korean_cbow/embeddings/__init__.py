@@ -1,0 +1,1 @@
+"""Word vectors: the table type, its builders and its file formats."""

@@ -1,0 +1,30 @@
+"""The error that users can fix, and the messages that several modules share."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from importlib import import_module
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Bad input or options. The message gives the cause and the fix; the command line exits 2."""
+
+
+def check_name(kind: str, name: object, valid: Collection[str]) -> None:
+    """Refuse a name that is not among the valid ones, listing them."""
+    if isinstance(name, str) and name in valid:
+        return
+    close = get_close_matches(str(name), list(valid), n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    raise InputError(f"Unknown {kind} {name!r}.{hint} Valid names: {', '.join(valid) or 'none'}.")
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"This needs the '{extra}' extra ({error.name} is not installed). "
+            f'In the korean-cbow folder, run: pip install ".[{extra}]"'
+        ) from error

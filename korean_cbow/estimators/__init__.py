@@ -1,0 +1,1 @@
+"""The scikit-learn classes: thin wrappers over training and the model."""

@@ -1,0 +1,5 @@
+"""Sizes past which input is refused, each set well above real use."""
+
+MAX_TEXT_CHARACTERS = 1_000_000
+MAX_LABELS = 5_000
+MAX_DIMENSIONS = 4_096

@@ -1,0 +1,1 @@
+"""The fitted model: predicting, probabilities, explanations and its file."""

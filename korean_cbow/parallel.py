@@ -1,0 +1,35 @@
+"""Running kernels that release the GIL on all cores."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def core_count() -> int:
+    """The cores this process may use; KOREAN_CBOW_THREADS overrides it."""
+    chosen = os.environ.get("KOREAN_CBOW_THREADS", "")
+    if chosen.isdecimal():
+        return max(1, int(chosen))
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Apply `work` to each item on a thread per core, keeping the order."""
+    if len(items) < 2 or core_count() == 1:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(min(core_count(), len(items)))
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def slices(length: int, size: int) -> list[slice]:
+    """Consecutive slices of at most `size` that cover `length` items."""
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]

@@ -1,0 +1,50 @@
+"""Progress bars on standard error, shown only to a person and only for steps that last."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import Any
+
+_QUIET_SECONDS = 0.5
+_terminal = Lock()  # One bar at a time: the first step to last long enough keeps it.
+
+
+@contextmanager
+def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Yield `advance(amount)`, which any thread may call."""
+    if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
+        yield lambda amount: None
+        return
+
+    started, done, counting = time.monotonic(), 0.0, Lock()
+    bar: Any = None
+
+    def advance(amount: float) -> None:
+        nonlocal bar, done
+        with counting:
+            done += amount
+            lasting = time.monotonic() - started > _QUIET_SECONDS
+            if bar is None and lasting and _terminal.acquire(blocking=False):
+                bar = _start_bar(description, total)
+            if bar is not None:
+                bar.update(bar.task_ids[0], completed=done)
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.stop()
+            _terminal.release()
+
+
+def _start_bar(description: str, total: float | None) -> Any:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task(escape(description), total=total)
+    bar.start()
+    return bar

@@ -1,0 +1,1 @@
+"""Normalising text and splitting it into tokens and n-grams."""

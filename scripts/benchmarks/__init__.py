@@ -1,0 +1,1 @@
+"""Benchmark suites. Each module has `run()`; start them with scripts/benchmark."""

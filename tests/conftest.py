@@ -1,0 +1,61 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from korean_cbow.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KOREAN_CBOW_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets; tests that need it skip without it."""
+    folder = os.environ.get("KOREAN_CBOW_DATA")
+    if not folder or not Path(folder, "nsmc").is_dir():
+        pytest.skip("needs the public data sets: set KOREAN_CBOW_DATA to their folder")
+    return Path(folder)
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def json_lines(self):
+        assert self.code == 0, self.err
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run the command line in this process."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        code = 0
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code or 0
+        return Outcome(code, *capfd.readouterr())
+
+    return run
