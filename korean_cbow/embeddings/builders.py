@@ -1,0 +1,65 @@
+"""The unsupervised builders by name."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any
+
+from pydantic import ValidationError
+
+from korean_cbow.embeddings.corpus import TokenCorpus
+from korean_cbow.embeddings.methods.base import Builder
+from korean_cbow.embeddings.methods.fasttext import FastText
+from korean_cbow.embeddings.methods.word2vec import Word2Vec
+from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.errors import InputError, check_name
+from korean_cbow.limits import MAX_DIMENSIONS
+
+DEFAULT_DIM = 100
+
+BUILDERS: dict[str, type[Builder]] = {
+    "word2vec": Word2Vec,
+    "fasttext": FastText,
+}
+
+
+def check_params(name: str, params: Mapping[str, Any] | None = None) -> Builder:
+    """The named builder with these parameters, which may be strings from the command line."""
+    check_name("embedding", name, BUILDERS)
+    valid = BUILDERS[name].model_fields
+    for key in params or {}:
+        check_name(f"{name} parameter", key, valid)
+    try:
+        return BUILDERS[name](**(params or {}))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        culprit = f" {fault['loc'][0]}={fault['input']!r}" if fault["loc"] else "s"
+        reason = fault["msg"].removeprefix("Value error, ")
+        raise InputError(
+            f"Bad {name} parameter{culprit}: {reason}. Valid names: {', '.join(valid)}."
+        ) from error
+
+
+def check_sizes(dim: int, random_state: int | None) -> None:
+    """Refuse a dimension or a seed that no builder can use."""
+    if not isinstance(dim, Integral) or not 1 <= dim <= MAX_DIMENSIONS:
+        raise InputError(f"dim must be a whole number from 1 to {MAX_DIMENSIONS}, not {dim!r}.")
+    if random_state is not None and (not isinstance(random_state, Integral) or random_state < 0):
+        raise InputError(f"The seed must be a whole number from 0 up, not {random_state!r}.")
+
+
+def build_vectors(
+    name: str,
+    corpus: TokenCorpus,
+    *,
+    dim: int = DEFAULT_DIM,
+    random_state: int | None = None,
+    params: Mapping[str, Any] | None = None,
+) -> WordVectors:
+    """Train word vectors. The same corpus and `random_state` give the same vectors."""
+    builder = check_params(name, params)
+    check_sizes(dim, random_state)
+    if not corpus.words:
+        raise InputError("The corpus has no tokens. Give texts or files with words in them.")
+    vectors = builder.train(corpus, builder.vocabulary_size(corpus), int(dim), random_state)
+    vectors.tokenizer_name = corpus.tokenizer_name
+    return vectors

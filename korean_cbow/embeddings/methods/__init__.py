@@ -1,0 +1,1 @@
+"""The unsupervised builders: one module for each method, and what they share."""

@@ -1,0 +1,48 @@
+"""What every builder is: checked settings, and a way to train vectors with them."""
+
+from abc import abstractmethod
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PositiveInt
+
+from korean_cbow.embeddings.corpus import TokenCorpus
+from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.errors import InputError
+
+Side = Literal["input", "output", "sum", "joined"]
+
+
+class Builder(BaseModel):
+    """The fields are the builder's parameters. One left at None follows the corpus's size."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    min_count: PositiveInt | None = None
+    max_words: PositiveInt = 200_000
+
+    @abstractmethod
+    def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
+        """Vectors for the corpus's `size` commonest words."""
+
+    def vocabulary_size(self, corpus: TokenCorpus) -> int:
+        # A small corpus cannot spare its rare words; in a large one they are mostly typos.
+        min_count = self.min_count or int(np.digitize(corpus.token_count, [0, 2e5, 2e6, 1e7, 1e7]))
+        size = int((corpus.counts >= min_count).sum())
+        if not size:
+            raise InputError(f"No word occurs {min_count} times in the corpus. Lower min_count.")
+        return min(size, self.max_words)
+
+
+def epochs_for(work: float, budget: float, least: int, most: int) -> int:
+    """As many passes over `work` items as the budget allows: small corpora need many."""
+    return int(np.clip(round(budget / max(work, 1)), least, most))
+
+
+def choose_side(side: Side, inputs: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """A word's input vector, its output (context) vector, their sum, or both end to end."""
+    if side == "joined":
+        return np.hstack([inputs, outputs])
+    if side == "sum":
+        return inputs + outputs
+    return inputs if side == "input" else outputs

@@ -1,0 +1,170 @@
+"""The table of word vectors that every builder and vector file gives."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from importlib import import_module
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from korean_cbow.embeddings.strings import pack_strings, unpack_strings
+from korean_cbow.embeddings.subwords import NgramRule, Subwords
+from korean_cbow.errors import InputError
+from korean_cbow.limits import MAX_DIMENSIONS
+from korean_cbow.text.normalize import normalize
+
+# Loaded by name: it reaches gensim, which predicting must not import.
+_FILES = "korean_cbow.embeddings.formats.files"
+
+
+class WordVectors:
+    """One vector for each word, and for FastText also a way to make vectors for unseen words.
+
+    `counts` are the words' corpus frequencies and `history` has one record for each epoch.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        matrix: ArrayLike,
+        counts: ArrayLike | None = None,
+        *,
+        subwords: Subwords | None = None,
+        history: Sequence[dict[str, float]] = (),
+        tokenizer_name: str | None = None,
+    ) -> None:
+        self.words = list(words)
+        self.matrix = np.ascontiguousarray(matrix, np.float32)
+        self.counts = None if counts is None else np.asarray(counts, np.int64)
+        self.subwords = subwords
+        self.history = list(history)
+        self.tokenizer_name = tokenizer_name
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words) or not self.matrix.size:
+            raise InputError(
+                f"Word vectors need one row of numbers for each word; got {len(self.words)} "
+                f"words and a matrix of shape {self.matrix.shape}."
+            )
+        if self.counts is not None and self.counts.shape != (len(self),):
+            raise InputError(f"Got {self.counts.size} counts for {len(self)} words.")
+        if self.dim > MAX_DIMENSIONS:
+            raise InputError(
+                f"Vectors of {self.dim:,} dimensions pass the limit, {MAX_DIMENSIONS}."
+            )
+        if not (finite := np.isfinite(self.matrix).all(axis=1)).all():
+            raise InputError(
+                f"The vector of {self.words[finite.argmin()]!r} holds NaN or infinity."
+            )
+
+    @property
+    def dim(self) -> int:
+        return self.matrix.shape[1]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each word's row; the first, if a file lists a word twice."""
+        return dict(zip(reversed(self.words), reversed(range(len(self))), strict=True))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self.index
+
+    def __repr__(self) -> str:
+        return f"<WordVectors: {len(self):,} words, {self.dim} dimensions>"
+
+    def rows(self, tokens: Sequence[str]) -> np.ndarray:
+        """Each token's row in `matrix`, or -1."""
+        if isinstance(tokens, str):
+            raise InputError(f"Expected a list of tokens, not one string: write [{tokens!r}].")
+        return np.fromiter(map(self.index.get, tokens, repeat(-1)), np.int64, len(tokens))
+
+    def lookup(self, tokens: Sequence[str]) -> np.ndarray:
+        """One vector for each token: its own, else one from its subwords, else zeros."""
+        rows = self.rows(tokens)
+        vectors = self.matrix[rows]
+        unseen = np.flatnonzero(rows < 0)
+        if self.subwords is None or not len(unseen):
+            vectors[unseen] = 0
+        else:
+            vectors[unseen] = self.subwords.compose([tokens[position] for position in unseen])
+        return vectors
+
+    def coverage(self, tokens: Iterable[str]) -> float:
+        """The share of these tokens, repeats included, that get a vector."""
+        counts = Counter(tokens)
+        covered = self.lookup(list(counts)).any(axis=1)
+        return float(covered @ np.array(list(counts.values()))) / max(counts.total(), 1)
+
+    def most_similar(self, word: str, top: int = 10) -> list[tuple[str, float]]:
+        """The words nearest to this one, with their cosines."""
+        return self._nearest_words([word], [1], top)
+
+    def analogy(self, a: str, b: str, c: str, top: int = 1) -> list[tuple[str, float]]:
+        """`a` is to `b` as `c` is to what? The words nearest to b - a + c, less those three."""
+        return self._nearest_words([a, b, c], [-1, 1, 1], top)
+
+    def _nearest_words(
+        self, words: list[str], signs: list[int], top: int
+    ) -> list[tuple[str, float]]:
+        if top < 1:
+            raise InputError(f"top must be at least 1, not {top}.")
+        words = [word if word in self else normalize(word) for word in words]
+        vectors = self.lookup(words)
+        if not (known := vectors.any(axis=1)).all():
+            raise InputError(
+                f"{words[known.argmin()]!r} has no vector. Give a single token as the tokenizer "
+                f"writes it, such as {', '.join(map(repr, self.words[:3]))}."
+            )
+        cosines = unit_rows(self.matrix) @ unit_rows(np.float32(signs) @ unit_rows(vectors))
+        best = np.argsort(-cosines, kind="stable")[: top + len(words)]
+        found = [(self.words[row], float(cosines[row])) for row in best]
+        return [pair for pair in found if pair[0] not in words][:top]
+
+    @staticmethod
+    def load(path: str | os.PathLike[str], trust_pickle: bool = False) -> "WordVectors":
+        """Read a vector file of any supported format; a gensim pickle only if it is trusted."""
+        return import_module(_FILES).load_vectors(path, trust_pickle)
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write atomically, in the named format or the one that the file's ending implies."""
+        import_module(_FILES).save_vectors(self, path, format)
+
+    def to_arrays(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        """The whole table as arrays and JSON values, for `from_arrays`."""
+        arrays = {"words": pack_strings(self.words), "matrix": self.matrix}
+        meta: dict[str, Any] = {"history": self.history, "tokenizer": self.tokenizer_name}
+        if self.counts is not None:
+            arrays["counts"] = self.counts
+        if self.subwords is not None:
+            arrays["ngrams"] = pack_strings(self.subwords.ngrams)
+            arrays["ngram_rows"] = self.subwords.rows
+            arrays["ngram_matrix"] = self.subwords.matrix
+            meta["ngram_rule"] = asdict(self.subwords.rule)
+        return arrays, meta
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, np.ndarray], meta: Mapping[str, Any]) -> "WordVectors":
+        subwords = None
+        if "ngram_rule" in meta:
+            rule, ngrams = NgramRule(**meta["ngram_rule"]), unpack_strings(arrays["ngrams"])
+            subwords = Subwords(rule, ngrams, arrays["ngram_rows"], arrays["ngram_matrix"])
+        return WordVectors(
+            unpack_strings(arrays["words"]),
+            arrays["matrix"],
+            arrays.get("counts"),
+            subwords=subwords,
+            history=meta["history"],
+            tokenizer_name=meta["tokenizer"],
+        )
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """The vectors scaled to length one; a zero vector stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
