@@ -9,6 +9,10 @@ from pydantic import ValidationError
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.methods.base import Builder
 from korean_cbow.embeddings.methods.fasttext import FastText
+from korean_cbow.embeddings.methods.glove import Glove
+from korean_cbow.embeddings.methods.lsa import Lsa, LsaContext, LsaTfidf, Ppmi, ShiftedPpmi
+from korean_cbow.embeddings.methods.nplm import Nplm
+from korean_cbow.embeddings.methods.swivel import Swivel
 from korean_cbow.embeddings.methods.word2vec import Word2Vec
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
@@ -19,6 +23,14 @@ DEFAULT_DIM = 100
 BUILDERS: dict[str, type[Builder]] = {
     "word2vec": Word2Vec,
     "fasttext": FastText,
+    "lsa": Lsa,
+    "lsa-tfidf": LsaTfidf,
+    "lsa-context": LsaContext,
+    "ppmi": Ppmi,
+    "sppmi": ShiftedPpmi,
+    "glove": Glove,
+    "swivel": Swivel,
+    "nplm": Nplm,
 }
 
 
@@ -61,5 +73,7 @@ def build_vectors(
     if not corpus.words:
         raise InputError("The corpus has no tokens. Give texts or files with words in them.")
     vectors = builder.train(corpus, builder.vocabulary_size(corpus), int(dim), random_state)
+    if vectors.counts is None:
+        vectors.counts = corpus.counts[: len(vectors)]
     vectors.tokenizer_name = corpus.tokenizer_name
     return vectors

@@ -1,16 +1,17 @@
 """What every builder is: checked settings, and a way to train vectors with them."""
 
 from abc import abstractmethod
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 
 Side = Literal["input", "output", "sum", "joined"]
+Window = Annotated[int, Field(ge=1, le=1_000)]
 
 
 class Builder(BaseModel):

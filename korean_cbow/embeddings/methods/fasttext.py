@@ -50,4 +50,4 @@ class FastText(Word2Vec):
         pieces = choose_side(self.vectors, pieces, np.zeros_like(pieces)).astype(np.float16)
         subwords = Subwords(rule, ngrams, np.arange(len(ngrams), dtype=np.int32), pieces)
         matrix = choose_side(self.vectors, model.wv.vectors, model.syn1neg)
-        return WordVectors(words, matrix, corpus.counts[:size], subwords=subwords)
+        return WordVectors(words, matrix, subwords=subwords)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, FilePath, PositiveFloat, PositiveInt
 
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.base import Builder, Side, choose_side, epochs_for
+from korean_cbow.embeddings.methods.base import Builder, Side, Window, choose_side, epochs_for
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.parallel import core_count
 from korean_cbow.progress import progress
@@ -18,7 +18,7 @@ _LONGEST_SENTENCE = 10_000  # gensim silently ignores tokens past this.
 
 class Word2Vec(Builder):
     architecture: Literal["skipgram", "cbow"] = "skipgram"
-    window: PositiveInt = Field(5, le=1_000)
+    window: Window = 5
     negative: PositiveInt = Field(5, le=1_000)
     subsample: float = Field(1e-3, ge=0, lt=1)
     learning_rate: PositiveFloat = 0.05
@@ -32,7 +32,7 @@ class Word2Vec(Builder):
         model = gensim.models.Word2Vec(**self.gensim_options(corpus, dim, seed))
         self._fit(model, corpus, size)
         matrix = choose_side(self.vectors, model.wv.vectors, model.syn1neg)
-        return WordVectors(corpus.words[:size], matrix, corpus.counts[:size])
+        return WordVectors(corpus.words[:size], matrix)
 
     def gensim_options(self, corpus: TokenCorpus, dim: int, seed: int | None) -> dict[str, Any]:
         return {
