@@ -1,9 +1,10 @@
 """A tagger with its settings: the one type that turns texts into tokens."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from threading import Lock
 from typing import Any, Self
 
 from korean_cbow.errors import InputError
@@ -11,7 +12,8 @@ from korean_cbow.text.normalize import normalize, normalize_all
 from korean_cbow.text.taggers.base import Tagged, Tagger
 from korean_cbow.text.taggers.function import Function, SplitFunction
 
-OPTIONS = ("user_words", "stop_words", "drop_punctuation", "keep_pos")
+_SMALL_BATCH = 10_000  # Characters. Smaller batches skip workers, progress and the cache.
+_starting = Lock()
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,90 +23,141 @@ class Tokenizer:
     name: str
     tagger_type: type[Tagger]
     function: SplitFunction | None = None
-    user_words: tuple[str, ...] = ()
+    user_words: tuple[str, ...] = ()  # Each is a word, a tab and a tag.
     stop_words: frozenset[str] = frozenset()
     drop_punctuation: bool = False
     keep_pos: tuple[str, ...] = ()
 
     def morphs(self, text: str) -> list[str]:
         """The tokens of one text."""
-        return _split(self._tabbed(normalize(text)))
+        return _split(self._tabbed(normalize(_checked(text))))
 
     def pos(self, text: str) -> Tagged:
         """Each token with its part of speech, in the tagger's own tag set."""
-        if not self.tagger_type.tags:
-            raise InputError(f"The {self.name} tokenizer has no parts of speech. Use mecab.")
-        return [pair for pair in self._tagger.pos(normalize(text)) if self._keeps(*pair)]
+        self._require_tags()
+        return self._tagged(normalize(_checked(text)))
 
     def nouns(self, text: str) -> list[str]:
         """The tokens that are nouns."""
-        return [token for token, tag in self.pos(text) if tag.startswith(self._tagger.noun_tags)]
-
-    def morphs_all(self, texts: Iterable[str]) -> list[list[str]]:
-        """The tokens of each text."""
-        return [_split(line) for line in self.tabbed_all(texts)]
+        return self._nouns(self.pos(text))
 
     def tabbed_all(self, texts: Iterable[str]) -> list[str]:
         """Each text's tokens joined by tabs, which is far cheaper to hold and send than lists."""
-        return self._tabbed_chunk(list(texts))
+        return self._batch(self._token_lines, texts)
+
+    def morphs_all(self, texts: Iterable[str]) -> list[list[str]]:
+        """`morphs` of each text, on all cores."""
+        return [_split(line) for line in self.tabbed_all(texts)]
+
+    def pos_all(self, texts: Iterable[str]) -> list[Tagged]:
+        """`pos` of each text, on all cores."""
+        self._require_tags()
+        rows = map(_split, self._batch(self._tagged_lines, texts))
+        return [list(zip(row[::2], row[1::2], strict=True)) for row in rows]
+
+    def nouns_all(self, texts: Iterable[str]) -> list[list[str]]:
+        """`nouns` of each text, on all cores."""
+        return [self._nouns(tagged) for tagged in self.pos_all(texts)]
 
     @property
     def keeps_characters(self) -> bool:
         """Whether the tokens, joined, are always the normalised text without its spaces."""
-        return self.tagger_type.keeps_characters and not self._filters
+        return self.tagger_type.keeps_characters and not self._options()
 
     def config(self) -> dict[str, Any]:
         """What a model file records; `tokenizer_from_config` reads it back."""
-        return {
-            "name": self.name,
-            "options": self._options(),
-            "dictionary": _versions(self.tagger_type.packages),
-        }
+        options = {name: it if it is True else sorted(it) for name, it in self._options().items()}
+        dictionary = ", ".join(map(_version, self.tagger_type.packages))
+        return {"name": self.name, "options": options, "dictionary": dictionary}
 
     def __repr__(self) -> str:
-        return f"Tokenizer({self.function or self.name!r})"
+        options = (
+            f"{name}=<{len(value)} words>" if name.endswith("_words") else f"{name}={value!r}"
+            for name, value in self._options().items()
+        )
+        return f"Tokenizer({', '.join([repr(self.function or self.name), *options])})"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_tagger"}
 
     def __deepcopy__(self, memo: object) -> Self:
-        return self  # Immutable, and a user's function may not bear copying.
+        return self  # It is immutable, and a user's function may not bear copying.
 
     @cached_property
     def _tagger(self) -> Tagger:
-        return Function(self.function) if self.function else self.tagger_type({})
+        if self.function is not None:
+            return Function(self.function)
+        with _starting:
+            return _shared_tagger(self.tagger_type, self.user_words)
 
-    @property
-    def _filters(self) -> bool:
-        return bool(self.stop_words or self.drop_punctuation or self.keep_pos)
+    def _require_tags(self) -> None:
+        """Refuse to go on if the tagger knows no parts of speech."""
+        if not self.tagger_type.tags:
+            raise InputError(
+                f"The {self.name} tokenizer gives no parts of speech or nouns. "
+                "Choose a tagger, such as mecab."
+            )
 
     def _options(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in OPTIONS if getattr(self, name)}
-        return {name: value if value is True else sorted(value) for name, value in values.items()}
+        names = ("user_words", "stop_words", "drop_punctuation", "keep_pos")
+        return {name: value for name in names if (value := getattr(self, name))}
 
-    def _keeps(self, token: str, tag: str = "") -> bool:
-        if token in self.stop_words or (self.keep_pos and not tag.startswith(self.keep_pos)):
+    def _keeps(self, token: str) -> bool:
+        if self.drop_punctuation and all(unicodedata.category(c)[0] == "P" for c in token):
             return False
-        return not (self.drop_punctuation and all(unicodedata.category(c)[0] == "P" for c in token))
+        return token not in self.stop_words
+
+    def _tagged(self, text: str) -> Tagged:
+        tagged, wanted = self._tagger.pos(text), self.keep_pos or ""
+        return [
+            (token, tag) for token, tag in tagged if tag.startswith(wanted) and self._keeps(token)
+        ]
 
     def _tabbed(self, text: str) -> str:
         if self.keep_pos:
-            return "\t".join(pair[0] for pair in self._tagger.pos(text) if self._keeps(*pair))
+            return "\t".join(token for token, _ in self._tagged(text))
         line = self._tagger.tabbed(text)
-        return "\t".join(filter(self._keeps, _split(line))) if self._filters else line
+        if self.stop_words or self.drop_punctuation:
+            return "\t".join(filter(self._keeps, _split(line)))
+        return line
 
-    def _tabbed_chunk(self, texts: Sequence[str]) -> list[str]:
+    def _nouns(self, tagged: Tagged) -> list[str]:
+        return [token for token, tag in tagged if tag.startswith(self.tagger_type.noun_tags)]
+
+    def _token_lines(self, texts: Sequence[str]) -> list[str]:
         return list(map(self._tabbed, normalize_all(texts)))
+
+    def _tagged_lines(self, texts: Sequence[str]) -> list[str]:
+        return ["\t".join(map("\t".join, self._tagged(text))) for text in normalize_all(texts)]
+
+    def _batch(self, work: Callable[[Sequence[str]], list[str]], texts: Iterable[str]) -> list[str]:
+        if isinstance(texts, str):
+            raise InputError("Expected a list of texts, not one string. Put it in a list.")
+        texts = list(map(_checked, texts))
+        if sum(map(len, texts)) < _SMALL_BATCH:
+            return work(texts)
+        from korean_cbow.text.batches import run_batch  # One sentence should not pay for this.
+
+        return run_batch(work, texts, self.tagger_type, f"{work.__name__} {self.config()}")
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"A text must be a string, not {text!r:.60}. Drop or fill missing values.")
+    return text
 
 
 def _split(line: str) -> list[str]:
     return line.split("\t") if line else []
 
 
-@cache
-def _versions(packages: tuple[str, ...]) -> str:
-    if not packages:
-        return ""
-    from importlib.metadata import version
+@lru_cache(maxsize=16)
+def _shared_tagger(tagger_type: type[Tagger], user_words: tuple[str, ...]) -> Tagger:
+    return tagger_type(dict(entry.split("\t") for entry in user_words))
 
-    return ", ".join(f"{package} {version(package)}" for package in packages)
+
+@cache
+def _version(package: str) -> str:
+    from importlib.metadata import distributions
+
+    return f"{package} {next((found.version for found in distributions(name=package)), 'unknown')}"

@@ -7,18 +7,32 @@ from typing import Any
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.text.taggers.base import Tagger
 from korean_cbow.text.taggers.function import Function, SplitFunction
+from korean_cbow.text.taggers.hannanum import Hannanum
+from korean_cbow.text.taggers.khaiii import Khaiii
+from korean_cbow.text.taggers.kiwi import Kiwi
+from korean_cbow.text.taggers.kkma import Kkma
+from korean_cbow.text.taggers.komoran import Komoran
 from korean_cbow.text.taggers.mecab import Mecab
+from korean_cbow.text.taggers.okt import Okt
 from korean_cbow.text.taggers.plain import Syllable, Whitespace
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.word_lists import WordList, read_word_list
 
 TOKENIZERS: dict[str, type[Tagger]] = {
     "mecab": Mecab,
+    "okt": Okt,
+    "komoran": Komoran,
+    "hannanum": Hannanum,
+    "kkma": Kkma,
+    "kiwi": Kiwi,
+    "khaiii": Khaiii,
     "syllable": Syllable,
     "whitespace": Whitespace,
 }
 DEFAULT_TOKENIZER = "mecab"
 CALLABLE = "callable"  # The name of any tokenizer made from a function.
+
+_USER_WORD_TAG = "NNP"
 
 
 def get_tokenizer(
@@ -29,28 +43,78 @@ def get_tokenizer(
     drop_punctuation: bool = False,
     keep_pos: str | Iterable[str] = (),
 ) -> Tokenizer:
-    """A tokenizer by name, or around a function from a text to its tokens."""
+    """A tokenizer by name, or around a function from a text to its tokens.
+
+    Args:
+        tokenizer: A name in `TOKENIZERS` or a function. A `Tokenizer` is returned as it is.
+        user_words: Words to keep whole, as a list or a file. A tab and a tag may follow each.
+        stop_words: Tokens to drop, as a list or a file.
+        drop_punctuation: Drop tokens that are only punctuation.
+        keep_pos: Keep only tokens whose tag starts with one of these: a list, or "NN,VV".
+    """
+    words = read_word_list("user_words", user_words)
+    stops = frozenset(read_word_list("stop_words", stop_words))
+    prefixes = keep_pos.replace(",", " ").split() if isinstance(keep_pos, str) else list(keep_pos)
     if isinstance(tokenizer, Tokenizer):
+        if words or stops or drop_punctuation or prefixes:
+            raise InputError(f"{tokenizer} already has its options. Give its name with new ones.")
         return tokenizer
-    options: dict[str, Any] = {
-        "user_words": read_word_list("user_words", user_words),
-        "stop_words": frozenset(read_word_list("stop_words", stop_words)),
-        "drop_punctuation": bool(drop_punctuation),
-        "keep_pos": tuple(sorted(keep_pos)),
-    }
-    if callable(tokenizer):
-        return Tokenizer(CALLABLE, Function, tokenizer, **options)
-    check_name("tokenizer", tokenizer, TOKENIZERS)
-    return Tokenizer(tokenizer, TOKENIZERS[tokenizer], **options)
+
+    name, function = (CALLABLE, tokenizer) if callable(tokenizer) else (tokenizer, None)
+    if function is None:
+        check_name("tokenizer", name, TOKENIZERS)
+    tagger = TOKENIZERS.get(name, Function)
+    tagger.check_installed()
+    words, tags = _tagged_words(words, name, tagger), _tag_prefixes(prefixes, name, tagger)
+    return Tokenizer(name, tagger, function, words, stops, bool(drop_punctuation), tags)
 
 
 def tokenizer_from_config(
     config: Mapping[str, Any], tokenizer: SplitFunction | None = None
 ) -> Tokenizer:
-    """The tokenizer that `Tokenizer.config` described. A record never names code to run."""
-    if config["name"] == CALLABLE and tokenizer is None:
-        raise InputError("This model needs its tokenizer function: load(path, tokenizer=function).")
-    made = get_tokenizer(tokenizer or config["name"], **config["options"])
-    if made.config()["dictionary"] != config["dictionary"]:
-        warnings.warn("The dictionary differs.", stacklevel=2)
+    """The tokenizer that `Tokenizer.config` described. A record never names code or a file."""
+    name, options = config["name"], config["options"]
+    if name == CALLABLE and not callable(tokenizer):
+        raise InputError(
+            "This model was trained with a tokenizer function, and a model file holds no code. "
+            "Load it in Python and pass the function again: load(path, tokenizer=function)."
+        )
+    if name != CALLABLE and tokenizer is not None:
+        raise InputError(f"This model has its own tokenizer, {name}. Load it without `tokenizer`.")
+    # A string in place of a list would be opened as a file.
+    lists = ("user_words", "stop_words", "keep_pos")
+    types = {"drop_punctuation": bool, **dict.fromkeys(lists, list)}
+    if any(type(value) is not types.get(option) for option, value in options.items()):
+        raise InputError("The model's tokenizer options are damaged, or from a newer korean-cbow.")
+
+    made = get_tokenizer(name if tokenizer is None else tokenizer, **options)
+    if (installed := made.config()["dictionary"]) != config["dictionary"]:
+        warnings.warn(
+            f"This model was trained with {config['dictionary']}, but {installed} is installed. "
+            "Tokens may differ and cost accuracy: install that version, or train again.",
+            stacklevel=2,
+        )
     return made
+
+
+def _tagged_words(entries: tuple[str, ...], name: str, tagger: type[Tagger]) -> tuple[str, ...]:
+    if entries and not tagger.takes_user_words:
+        able = ", ".join(other for other, kind in TOKENIZERS.items() if kind.takes_user_words)
+        raise InputError(f"The {name} tokenizer takes no user words. These do: {able}.")
+    words = {}
+    for entry in entries:
+        word, _, tag = entry.partition("\t")
+        words[word] = tag or _USER_WORD_TAG
+    for tag in set(words.values()):
+        check_name(f"{name} tag", tag, tagger.tags.split())
+    return tuple(sorted(map("\t".join, words.items())))
+
+
+def _tag_prefixes(prefixes: list[str], name: str, tagger: type[Tagger]) -> tuple[str, ...]:
+    if prefixes and not tagger.tags:
+        raise InputError(f"keep_pos needs parts of speech, which {name} lacks. Try mecab.")
+    tags = tagger.tags.split()
+    for prefix in prefixes:
+        if not (isinstance(prefix, str) and any(tag.startswith(prefix) for tag in tags)):
+            check_name(f"{name} tag", prefix, tags)
+    return tuple(sorted(set(prefixes)))

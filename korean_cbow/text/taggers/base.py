@@ -1,9 +1,18 @@
 """What the tokenizer asks of a tagger."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import ClassVar
 
+from korean_cbow.errors import import_extra
+
 Tagged = list[tuple[str, str]]
+
+# The part of the Sejong tag set that Mecab, Kiwi, Komoran and khaiii share.
+SEJONG_TAGS = (
+    "NNG NNP NNB NR NP VV VA VX VCP VCN MM MAG MAJ IC JKS JKC JKG JKO JKB JKV JKQ JX JC "
+    "EP EF EC ETN ETM XPN XSN XSV XSA XR SF SE SL SH SN"
+)
 
 
 class Tagger:
@@ -13,16 +22,25 @@ class Tagger:
     Tokens are never empty and hold no whitespace but single inner spaces.
     """
 
+    extra: ClassVar[str] = ""  # The extra that installs `modules`.
+    modules: ClassVar[tuple[str, ...]] = ()
     packages: ClassVar[tuple[str, ...]] = ()  # Their versions identify the dictionary.
-    tags: ClassVar[Sequence[str]] = ()
-    noun_tags: ClassVar[tuple[str, ...]] = ()  # Prefixes.
+    tags: ClassVar[str] = ""  # Separated by spaces.
+    noun_tags: ClassVar[tuple[str, ...]] = ("NN", "NR", "NP")  # Prefixes.
     takes_user_words: ClassVar[bool] = False
     keeps_characters: ClassVar[bool] = False  # The tokens, joined, are the text without spaces.
-    holds_gil: ClassVar[bool] = False  # Large batches then go to other processes.
-    is_slow: ClassVar[bool] = False  # Batches are then cached on disk.
+    needs_processes: ClassVar[bool] = False  # To use a second core, since it holds a lock.
+    is_slow: ClassVar[bool] = False  # Batches are then cached, and shared among threads.
 
     def __init__(self, user_words: Mapping[str, str]) -> None:
         """Start the tagger, with words to keep whole and the tag of each."""
+
+    @classmethod
+    def check_installed(cls) -> None:
+        """Give the install command now, without paying for the import."""
+        for module in cls.modules:
+            if find_spec(module) is None:
+                import_extra(module, cls.extra)
 
     def pos(self, text: str) -> Tagged:
         """Each token with its part of speech."""

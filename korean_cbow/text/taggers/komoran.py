@@ -1,0 +1,26 @@
+"""Komoran, through konlpy."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from korean_cbow.text.taggers.base import SEJONG_TAGS
+from korean_cbow.text.taggers.guarded import LETTERS_AND_EMOJI
+from korean_cbow.text.taggers.java import JavaTagger
+
+
+class Komoran(JavaTagger):
+    konlpy_class = "Komoran"
+    tags = f"{SEJONG_TAGS} SP SS SO SW NF NV NA"
+    unknown_tag = "NA"
+    takes_user_words = True
+    withheld = LETTERS_AND_EMOJI  # It raises on emoji, and turns ㅋㅋㅠㅠ into ㅋ큐ㅠ.
+
+    def new_engine(self, **options: str) -> Any:
+        if not self._user_words:
+            return super().new_engine()
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            path = Path(folder, "words.txt")
+            lines = (f"{word}\t{tag}\n" for word, tag in self._user_words.items())
+            path.write_text("".join(lines), encoding="utf-8")
+            return super().new_engine(userdic=str(path))

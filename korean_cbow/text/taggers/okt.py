@@ -1,0 +1,14 @@
+"""Open Korean Text, through konlpy."""
+
+from korean_cbow.text.taggers.java import JavaTagger
+
+
+class Okt(JavaTagger):
+    konlpy_class = "Okt"
+    tags = (
+        "Noun Verb Adjective Adverb Determiner Exclamation Josa Eomi PreEomi Conjunction Modifier "
+        "VerbPrefix Suffix Unknown Korean Foreign Number KoreanParticle Alpha Punctuation Hashtag "
+        "ScreenName Email URL CashTag Others"
+    )
+    noun_tags = ("Noun",)
+    unknown_tag = "Unknown"
