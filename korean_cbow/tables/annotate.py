@@ -1,0 +1,121 @@
+"""Streaming a file through a model: every row and column is kept, and results are added."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pyarrow as pa
+
+from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.progress import progress
+from korean_cbow.tables.cells import tidy
+from korean_cbow.tables.columns import ColumnNames
+from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.table import Batch, Column, unique_names
+from korean_cbow.tables.text_output import json_objects
+from korean_cbow.tables.texts import batch_texts, open_texts, refuse_ragged
+from korean_cbow.tables.write import check_output, write_batches
+
+Annotate = Callable[[list[str]], Mapping[str, Sequence[Any]]]
+
+# Results that are all missing still get their type, so that every Parquet part has one schema.
+_RESULT_TYPES = {
+    "probability": pa.float64(),
+    "labels": pa.list_(pa.string()),
+    "probabilities": pa.list_(pa.float64()),
+}
+
+
+@dataclass
+class AnnotatedBatch:
+    rows: Batch  # The input's own columns.
+    texts: list[str]
+    results: Mapping[str, Sequence[Any]]  # As `annotate` returned them.
+
+    def joined(self) -> Batch:
+        """The input's columns, then the results, under names that the input does not use."""
+        names = result_names(self.rows.names, list(self.results))
+        columns = [_result_column(name, values) for name, values in self.results.items()]
+        objects = self.rows.json_objects
+        if objects:
+            added = json_objects(names, columns)
+            objects = [
+                f"{row[:-1]}, {results[1:]}" if ":" in row else results
+                for row, results in zip(objects, added, strict=True)
+            ]
+        return Batch(self.rows.names + names, self.rows.columns + columns, self.rows.lines, objects)
+
+
+def annotate_file(
+    source: FilePath,
+    output: FilePath,
+    annotate: Annotate,
+    *,
+    text_column: ColumnNames = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    notify: Callable[[str], None] | None = None,
+) -> int:
+    """Write `source` to `output` with the columns that `annotate` gives; the number of rows."""
+    check_output(output)
+    refuse_overwrite(output, source)
+    count = 0
+
+    def batches() -> Iterator[Batch]:
+        nonlocal count
+        for batch in annotate_batches(
+            source, annotate, text_column=text_column, encoding=encoding, sheet=sheet, notify=notify
+        ):
+            count += len(batch.texts)
+            yield batch.joined()
+
+    write_batches(batches(), output)
+    return count
+
+
+def annotate_batches(
+    source: FilePath,
+    annotate: Annotate,
+    *,
+    text_column: ColumnNames = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    notify: Callable[[str], None] | None = None,
+) -> Iterator[AnnotatedBatch]:
+    """At least one batch, even of no rows. `notify` is told which column holds the text."""
+    with open_texts(source, text_column, encoding, sheet) as (table, positions):
+        names = None
+        if not table.has_names:
+            blanks = ["text" if [at] == positions else "" for at in range(len(table.names))]
+            names = unique_names(blanks)
+        if notify and (table.has_names or len(table.names) > 1):
+            notify(table.describe(positions))
+        with progress("Labelling", total=1) as advance:
+            done = 0.0
+            for rows in table.batches():
+                refuse_ragged(rows, table.name)
+                texts = batch_texts(rows, positions, table.name)
+                yield AnnotatedBatch(
+                    replace(rows, names=names or rows.names), texts, annotate(texts)
+                )
+                advance(-done + (done := table.share_read()))
+
+
+def result_names(taken: Sequence[str], names: Sequence[str]) -> list[str]:
+    """`label`, or if the input has one `predicted_label`, then `predicted_label_2` and so on."""
+    used, chosen = {tidy(name).casefold() for name in taken}, []
+    for name in names:
+        free, number = name, 0
+        while free.casefold() in used:
+            number += 1
+            free = f"predicted_{name}" if number == 1 else f"predicted_{name}_{number}"
+        used.add(free.casefold())
+        chosen.append(free)
+    return chosen
+
+
+def _result_column(name: str, values: Any) -> Column:
+    values = values.tolist() if hasattr(values, "tolist") else values
+    if all(value is None or value == [] for value in values):
+        return pa.array(values, _RESULT_TYPES.get(name, pa.string()))
+    return values

@@ -1,0 +1,142 @@
+"""Choosing the text and label columns: the user's, else by name, else by what they hold."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from korean_cbow.errors import InputError
+from korean_cbow.tables.cells import tidy
+from korean_cbow.tables.names import (
+    LABEL_NAMES,
+    RATING_NAMES,
+    TEXT_NAMES,
+    is_other_name,
+    name_rank,
+    same_name,
+)
+from korean_cbow.tables.profile import Profile, profile
+from korean_cbow.tables.table import Batch, Table
+
+ColumnName = str | int  # A name, or a number from 1.
+ColumnNames = ColumnName | Sequence[ColumnName] | None
+_LISTED_COLUMNS = 30
+
+
+def as_list(columns: ColumnNames) -> list[ColumnName]:
+    if columns is None:
+        return []
+    return list(columns) if isinstance(columns, list | tuple) else [columns]  # type: ignore[list-item]
+
+
+def given_names(*options: ColumnNames) -> list[str]:
+    """The columns that the user gave by name."""
+    columns = (str(column) for option in options for column in as_list(option))
+    return [column for column in columns if not column.isdecimal()]
+
+
+class Columns:
+    """The columns of a table, judged by the rows of `sample`. Positions count from 0."""
+
+    def __init__(self, table: Table, sample: Batch) -> None:
+        self.file, self.sample = table.name, sample
+        self.names = [tidy(name) if table.has_names else "" for name in sample.names]
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        return [profile(self.sample.values(at)) for at in range(len(self.names))]
+
+    def title(self, at: int) -> str:
+        return repr(self.names[at]) if self.names[at] else f"column {at + 1}"
+
+    def find(self, column: ColumnName) -> int:
+        if isinstance(column, str):
+            exact = [at for at, name in enumerate(self.names) if name == tidy(column)]
+            found = exact or [at for at, name in enumerate(self.names) if same_name(name, column)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise self.error(f"has several columns named {column!r}. Give a number instead.")
+        if str(column).isdecimal() and 1 <= int(column) <= len(self.names):
+            return int(column) - 1
+        raise self.error(f"has no column {column!r}. Give a name, or a number from 1.")
+
+    def choose_texts(self, columns: ColumnNames, label: int | None, fix: str) -> list[int]:
+        if given := as_list(columns):
+            return list(map(self.find, given))
+        found = self.likely_texts(label)
+        if len(found) != 1:
+            raise self._unclear("text", found, fix)
+        return found
+
+    def likely_texts(self, label: int | None = None) -> list[int]:
+        free = [at for at in range(len(self.names)) if at != label]
+        if len(free) == 1:
+            return free
+        free = [at for at in free if not is_other_name(self.names[at])]
+        wordy = [at for at in free if self.profiles[at].is_wordy]
+        # A column called `review` that holds numbers is not the text, if another holds words.
+        found = self._best_named(wordy, TEXT_NAMES)
+        if not found:
+            unlabelled = [at for at in wordy if name_rank(self.names[at], LABEL_NAMES) is None]
+            found = self._best_named(free, TEXT_NAMES[:1]) or unlabelled or wordy
+        found = [at for at in found if not self._is_tag(at)] or found
+        found = [at for at in found if self.profiles[at].hangul > 0.3] or found
+        return [at for at in found if not any(self._dwarfs(other, at) for other in found)]
+
+    def choose_label(self, texts: Sequence[int], *, wants_ratings: bool) -> int:
+        free = [at for at in range(len(self.names)) if at not in texts]
+        ranked = [RATING_NAMES] * wants_ratings + LABEL_NAMES
+        found = self._best_named(free, ranked) or self._likely_labels(free, texts[0])
+        if len(found) != 1:
+            raise self._unclear("label", found, "--label-column")
+        return found[0]
+
+    def error(self, problem: str) -> InputError:
+        shown = range(min(len(self.names), _LISTED_COLUMNS))
+        listing = ", ".join(f"{at + 1} {self._example(at)}" for at in shown)
+        more = ", ..." if len(self.names) > _LISTED_COLUMNS else ""
+        return InputError(f"{self.file} {problem} Its columns: {listing}{more}.")
+
+    def _likely_labels(self, free: list[int], text: int) -> list[int]:
+        profiles = self.profiles
+        found = [at for at in free if profiles[at].filled and profiles[at].dates < 0.5]
+        found = [at for at in found if not is_other_name(self.names[at])]
+        found = [at for at in found if name_rank(self.names[at], TEXT_NAMES) is None]
+        # Each step narrows the choice only if it leaves something.
+        found = [at for at in found if profiles[at].filled * 2 > profiles[text].filled] or found
+        found = [at for at in found if profiles[at].distinct > 1] or found
+        return [at for at in found if self._may_be_label(profiles[at])] or found
+
+    @staticmethod
+    def _may_be_label(column: Profile) -> bool:
+        is_listing = column.lists > 0.3 and (column.spaced < 0.5 or not column.is_wordy)
+        return column.distinct <= 0.9 * column.filled or is_listing
+
+    def _is_tag(self, at: int) -> bool:
+        return self.profiles[at].is_category and self.profiles[at].spaced < 0.5
+
+    def _dwarfs(self, first: int, second: int) -> bool:
+        """Whether one column holds sentences and the other only names or a few phrases."""
+        long, short = self.profiles[first], self.profiles[second]
+        is_minor = short.spaced < 0.5 or short.is_category or short.filled * 2 < long.filled
+        is_varied = long.distinct > 2 * short.distinct and short.repeats
+        return (
+            is_minor
+            and (is_varied or long.length > 1.5 * short.length >= 0)
+            and (long.distinct >= short.distinct * 0.7)
+        )
+
+    def _best_named(self, positions: list[int], ranked: Sequence[re.Pattern[str]]) -> list[int]:
+        ranks = {at: name_rank(self.names[at], ranked) for at in positions}
+        best = min((rank for rank in ranks.values() if rank is not None), default=-1)
+        return [at for at in positions if ranks[at] == best]
+
+    def _unclear(self, role: str, found: list[int], fix: str) -> InputError:
+        if not found:
+            return self.error(f"has no column that looks like a {role}. Add one, or use {fix}.")
+        options = " or ".join(map(self.title, found[:_LISTED_COLUMNS]))
+        return self.error(f"could have its {role} in {options}. Choose with {fix}.")
+
+    def _example(self, at: int) -> str:
+        first = next(filter(None, map(tidy, self.sample.values(at))), "")
+        return repr(self.names[at][:40]) if self.names[at] else f"(unnamed, e.g. {first[:20]!r})"

@@ -1,0 +1,113 @@
+"""Reading JSON Lines, and JSON documents that hold a list of rows."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+from typing import Any
+
+from korean_cbow.errors import InputError
+from korean_cbow.tables.cells import to_json
+from korean_cbow.tables.line_formats import numbered
+from korean_cbow.tables.lines import BATCH_ROWS
+from korean_cbow.tables.table import Batch, Table
+
+JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
+_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_decode = json.JSONDecoder(strict=False).decode  # Lets a raw tab stand in a text.
+_Rows = tuple[Sequence[int], list[Any], list[str] | None]
+
+
+def is_json(start: str, ending: str) -> bool:
+    return bool(_OPENING.match(start)) or (
+        ending in JSON_ENDINGS and start.lstrip().startswith(("[", "{", '"'))
+    )
+
+
+def is_json_lines(start: str) -> bool:
+    """Whether the first line stands alone, rather than opening a document."""
+    first, _, rest = start.strip().partition("\n")
+    return bool(rest) and first[0] in '{"' and first.rstrip()[-1] in '}"'
+
+
+def read_json_lines(name: str, batches: Iterator[list[str]]) -> Table:
+    def parse(numbers: Sequence[int], lines: list[str]) -> _Rows:
+        lines = [line.strip().lstrip("\ufeff") for line in lines]
+        if not all(lines):
+            numbers, lines = list(compress(numbers, lines)), list(filter(None, lines))
+        try:
+            rows = _decode(f"[{','.join(lines)}]")  # One call is several times as fast.
+        except (ValueError, RecursionError):
+            rows = []
+        if len(rows) != len(lines):
+            rows = [_parse(line, name, number) for number, line in zip(numbers, lines, strict=True)]
+        return numbers, rows, lines
+
+    return _table(name, (parse(*part) for part in numbered(batches)))
+
+
+def read_json_document(name: str, text: str) -> Table:
+    """The whole document is held in memory; its rows are numbered in place of lines."""
+    rows = _find_rows(_parse(text, name, 1), name)
+    numbers = range(1, len(rows) + 1)
+    parts = (slice(start, start + BATCH_ROWS) for start in range(0, len(rows) or 1, BATCH_ROWS))
+    return _table(name, ((numbers[part], rows[part], None) for part in parts))
+
+
+def _parse(text: str, name: str, line: int) -> Any:
+    try:
+        return _decode(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"Line {line + getattr(error, 'lineno', 1) - 1:,} of {name} is not valid JSON "
+            f"({getattr(error, 'msg', error)}). Mend or remove it; JSON Lines has one object a line."
+        ) from error
+
+
+def _find_rows(document: Any, name: str) -> list[Any]:
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    values = list(document.values())
+    tables = [key for key, value in document.items() if _holds_objects(value)]
+    if len(tables) > 1:
+        raise InputError(f"{name} holds several lists of rows ({', '.join(tables)}). Keep one.")
+    if tables:
+        return document[tables[0]]
+    if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    if all(isinstance(value, dict) for value in values):
+        keys = dict.fromkeys(chain.from_iterable(values))
+        if not all(map(str.isdecimal, keys)):
+            return values
+        # Column by column, as pandas writes by default.
+        return [{column: cells.get(key) for column, cells in document.items()} for key in keys]
+    return [document]
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _table(name: str, parts: Iterator[_Rows]) -> Table:
+    keys: dict[str, None] = {}  # Only ever grows, so a column keeps its position.
+
+    def batch(numbers: Sequence[int], rows: list[Any], written: list[str] | None) -> Batch:
+        if set(map(type, rows)) - {dict}:
+            rows = [_as_object(*pair, name) for pair in zip(numbers, rows, strict=True)]
+            written = None
+        keys.update(dict.fromkeys(chain.from_iterable(rows)))
+        columns = [[row.get(key) for row in rows] for key in keys]
+        return Batch(list(keys), columns, numbers, written or list(map(to_json, rows)))
+
+    batches = (batch(*part) for part in parts)
+    return Table(name, next(batches), batches)
+
+
+def _as_object(number: int, row: Any, name: str) -> dict[str, Any]:
+    if isinstance(row, list):
+        return {f"column_{at}": cell for at, cell in enumerate(row, 1)}
+    if isinstance(row, dict):
+        return row
+    if isinstance(row, str) or row is None:
+        return {"text": row}
+    raise InputError(f'Row {number:,} of {name} is not an object such as {{"text": "..."}}.')

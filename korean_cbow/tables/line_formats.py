@@ -1,0 +1,59 @@
+"""Reading files with one text a line: plain, a one-column CSV, or fastText's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from korean_cbow.tables.header import find_named_header
+from korean_cbow.tables.profile import SAMPLE_ROWS
+from korean_cbow.tables.records import Splitter
+from korean_cbow.tables.table import Batch, Table
+
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?!\S))?(?:\s+|$)")
+
+
+def read_plain(
+    name: str, batches: Iterator[list[str]], wanted: Sequence[str], *, is_csv: bool
+) -> Table:
+    """Whole lines. A CSV file's lines may be quoted, and may then span several."""
+    parts = (
+        _unquoted(batches)
+        if is_csv
+        else (Batch(["text"], [lines], numbers) for numbers, lines in numbered(batches))
+    )
+    first = next(parts)
+    header = find_named_header([[text] for text in first.columns[0][:SAMPLE_ROWS]], wanted)
+    if header is None:
+        return Table(name, first, parts, has_names=False)
+    names, body = [first.columns[0][header]], slice(header + 1, None)
+    rest = (replace(part, names=names) for part in parts)
+    batch = Batch(names, [first.columns[0][body]], first.lines[body])
+    return Table(name, batch, rest, header_line=first.lines[header])
+
+
+def is_fasttext(sample: Sequence[str]) -> bool:
+    filled = [line for line in sample if line.strip()]
+    return sum(bool(_FASTTEXT_LABEL.search(line)) for line in filled) * 2 > len(filled)
+
+
+def read_fasttext(name: str, batches: Iterator[list[str]]) -> Table:
+    def batch(numbers: Sequence[int], lines: list[str]) -> Batch:
+        pieces = list(map(_FASTTEXT_LABEL.split, lines))
+        texts = ["".join(piece[::2]).strip() for piece in pieces]
+        labels = [piece[1::2] or None for piece in pieces]
+        return Batch(["label", "text"], [labels, texts], numbers)
+
+    parts = (batch(*part) for part in numbered(batches))
+    return Table(name, next(parts), parts)
+
+
+def numbered(batches: Iterator[list[str]]) -> Iterator[tuple[range, list[str]]]:
+    first = 1
+    for lines in batches:
+        yield range(first, first + len(lines)), lines
+        first += len(lines)
+
+
+def _unquoted(batches: Iterator[list[str]]) -> Iterator[Batch]:
+    for lines, rows in Splitter.fit(",", []).split(batches):
+        yield Batch(["text"], [list(map(",".join, rows))], lines)

@@ -1,0 +1,94 @@
+"""Streaming text from a file, whatever its encoding and line ending."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from korean_cbow.errors import InputError
+from korean_cbow.tables.source import FilePath, Source, open_source
+
+BLOCK_BYTES = 1 << 21
+BATCH_ROWS = 32_768
+MAX_LINE_CHARACTERS = 16_000_000
+_SAMPLE_BYTES = 1 << 16
+# Up to the last space or line break: a place that is inside no character, in any encoding read.
+_WHOLE_CHARACTERS = re.compile(rb"(?s).*[\r\n ,](?![\xdc-\xdf])")
+_ENCODING_FIX = "Save it as UTF-8, or name its encoding with --encoding."
+
+
+def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a plain or gzipped file, or of standard input for "-", without their ends."""
+    with open_source(path) as source:
+        for lines in line_batches(text_blocks(source, encoding), source.name):
+            yield from lines
+
+
+def text_blocks(source: Source, encoding: str | None) -> Iterator[str]:
+    """The text in large pieces, with every line ending as "\\n" and no byte-order mark."""
+    decoder = _decoder(encoding or "ascii")
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line, is_first = 1, True
+    while True:
+        block = source.stream.read(BLOCK_BYTES)
+        if encoding is None and not block.isascii():  # ASCII reads the same in every encoding.
+            block += source.stream.read(_SAMPLE_BYTES)
+            decoder = _decoder(encoding := _detect(block, source.name))
+        try:
+            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
+        except UnicodeError as error:
+            line += block.count(b"\n", 0, getattr(error, "start", 0))
+            raise InputError(
+                f"Line {line:,} of {source.name} is not {encoding} text: the file is cut, mixes "
+                f"encodings or has another. {_ENCODING_FIX}"
+            ) from error
+        if is_first and text.count("\0", 0, 200) * 8 > len(text[:200]):
+            raise InputError(f"{source.name} is binary, or UTF-16 with no mark. {_ENCODING_FIX}")
+        yield text.lstrip("\ufeff") if is_first else text
+        if not block:
+            return
+        line, is_first = line + block.count(b"\n"), False
+
+
+def line_batches(blocks: Iterable[str], name: str) -> Iterator[list[str]]:
+    """Whole lines, in lists that are bounded in both rows and characters."""
+    unfinished, count = "", 0
+    for block in blocks:
+        lines = block.split("\n")
+        lines[0] = unfinished + lines[0]
+        if len(lines[0]) > MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"Line {count + 1:,} of {name} is over the limit of {MAX_LINE_CHARACTERS:,} "
+                "characters. Put one text on each line."
+            )
+        unfinished = lines.pop()
+        count += len(lines)
+        for start in range(0, len(lines), BATCH_ROWS):
+            yield lines[start : start + BATCH_ROWS]
+    if unfinished := unfinished.removesuffix("\x1a"):  # Windows' `copy` ends files with Ctrl-Z.
+        yield [unfinished]
+
+
+def _detect(block: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(block) >= BLOCK_BYTES and (whole := _WHOLE_CHARACTERS.match(block)):
+        block = block[: whole.end() // 2 * 2]
+    match = from_bytes(
+        block, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(
+            f"{name} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {_ENCODING_FIX}"
+        )
+    return match.encoding
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding)  # Refuses codecs that are not for text, too.
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp949.") from error
+    # Files that are called EUC-KR nearly always hold syllables that only CP949 has.
+    is_euc_kr = codecs.lookup(encoding).name == "euc_kr"
+    return codecs.getincrementaldecoder("cp949" if is_euc_kr else encoding)()

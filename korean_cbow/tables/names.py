@@ -1,0 +1,74 @@
+"""What people call their columns, in English and Korean."""
+
+import re
+from collections.abc import Sequence
+
+from korean_cbow.tables.cells import tidy
+
+_QUALIFIERS = (
+    "kor|ko|kr|korean|eng|en|english|raw|clean|cleaned|original|input|full|user|customer|movie|"
+    "product|news|gold|true|main|name|code|id|star|"
+    "고객|상품|제품|영화|사용자|구매|관람|뉴스|기사|문의|상담|민원|원본|입력|한글|영어|사람|상세|대|중|소|명|값|코드"
+)
+
+
+def _names(words: str) -> re.Pattern[str]:
+    """One of the words, alone or joined to others as in `review_text` and `상품 리뷰 내용`."""
+    return re.compile(f"(?=.*(?:{words}))(?:{words}|{_QUALIFIERS}|s)+")
+
+
+# Each list runs from the surest names to the least sure.
+TEXT_NAMES = [
+    _names(
+        "text|txt|document|doc|review|sentence|content|comment|body|message|utterance|tweet|"
+        "feedback|korean|텍스트|문서|리뷰|문장|내용|댓글|본문|후기|의견|발화|메시지|코멘트|원문|"
+        "한국어|상품평|감상평|관람평|한줄평|구매평|영화평"
+    ),
+    _names(
+        "title|headline|question|query|answer|description|summary|제목|질문|문의|답변|설명|요약"
+    ),
+]
+RATING_NAMES = _names(
+    "rating|rate|score|star|review(?=rat|sco|sta)|별점|평점|점수|만족도|리뷰(?=[별평점])"
+)
+LABEL_NAMES = [
+    re.compile("labels?|라벨|레이블"),
+    _names("label|class|classes|target|라벨|레이블|라벨링|정답|클래스"),
+    _names(
+        "category|categories|sentiment|polarity|emotion|intent|topic|tag|type|grade|"
+        "분류|카테고리|범주|감정|감성|긍부정|긍정부정|극성|의도|주제|태그|유형|등급|구분"
+    ),
+    RATING_NAMES,
+]
+# Columns that are neither text nor label, whatever they hold.
+OTHER_NAMES = re.compile(
+    "(?:review|user|doc|document|comment|text|product|movie|row|gu|uu|리뷰|댓글|문서|상품|주문|고객)?"
+    "(?:id|idx|index|no|번호|아이디)|unnamed|순번|연번|"
+    "(?:review|created)?(?:date|time|timestamp|at)|날짜|일자|일시|(?:작성|등록)일[자시]?|"
+    "url|link|author|writer|user|username|nickname|작성자|닉네임"
+)
+_NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
+_LONGEST_NAME = 40
+
+
+def name_key(name: str) -> str:
+    """The name without case, digits, separators or a remark in brackets."""
+    return _NOISE.sub("", tidy(name).lower()) if len(name) <= _LONGEST_NAME else ""
+
+
+def name_rank(name: str, ranked: Sequence[re.Pattern[str]]) -> int | None:
+    """The place of the first pattern that the name fits."""
+    key = name_key(name)
+    return next((rank for rank, names in enumerate(ranked) if names.fullmatch(key)), None)
+
+
+def is_known_name(name: str) -> bool:
+    return name_rank(name, [*TEXT_NAMES, *LABEL_NAMES, OTHER_NAMES]) is not None
+
+
+def is_other_name(name: str) -> bool:
+    return bool(OTHER_NAMES.fullmatch(name_key(name)))
+
+
+def same_name(first: str, second: str) -> bool:
+    return tidy(first).casefold() == tidy(second).casefold()

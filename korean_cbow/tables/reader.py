@@ -1,0 +1,96 @@
+"""Opening any supported file as a table. The content decides the format, not the name."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
+from tempfile import TemporaryFile
+from typing import Any
+
+from korean_cbow.errors import InputError
+from korean_cbow.tables import json_input, line_formats
+from korean_cbow.tables.delimited import read_delimited
+from korean_cbow.tables.delimiter import choose_splitter
+from korean_cbow.tables.lines import line_batches, text_blocks
+from korean_cbow.tables.profile import SAMPLE_ROWS
+from korean_cbow.tables.records import Splitter
+from korean_cbow.tables.source import FilePath, Source, open_source
+from korean_cbow.tables.table import Table
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET_STARTS = (b"PAR1\x15",)
+_EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*', re.IGNORECASE)
+_HEAD_BLOCKS = 8  # Read ahead this far, at most, for enough lines to judge the layout by.
+
+
+@contextmanager
+def open_table(
+    path: FilePath,
+    *,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    wanted: Sequence[str] = (),
+    needs_columns: bool = False,
+) -> Iterator[Table]:
+    """Open a file. `wanted` are column names that the user gave, which mark the header.
+
+    Lines that could be either sentences or rows are taken as rows only with `needs_columns`.
+    """
+    with ExitStack() as stack:
+        source = stack.enter_context(open_source(path))
+        is_workbook = source.start.startswith(_WORKBOOK_STARTS)
+        if sheet is not None and not is_workbook:
+            raise InputError(f"{source.name} is not a spreadsheet, so leave out --sheet.")
+        if is_workbook:
+            from korean_cbow.tables.workbook import read_workbook
+
+            table = read_workbook(source.name, _seekable(source, stack), sheet, wanted)
+        elif source.start.startswith(_PARQUET_STARTS) or source.ending == ".parquet":
+            from korean_cbow.tables.parquet_input import read_parquet
+
+            table = read_parquet(source.name, _seekable(source, stack))
+        else:
+            table = _read_text(source, encoding, wanted, needs_columns)
+        table.share_read = source.share_read
+        yield table
+
+
+def _seekable(source: Source, stack: ExitStack) -> Any:
+    """These formats keep their index at the end, so a pipe or gzip goes to disk first."""
+    if source.stream is source.on_disk:
+        return source.stream
+    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
+    shutil.copyfileobj(source.stream, copy)
+    copy.seek(0)
+    return copy
+
+
+def _read_text(
+    source: Source, encoding: str | None, wanted: Sequence[str], needs_columns: bool
+) -> Table:
+    name, ending, blocks = source.name, source.ending, text_blocks(source, encoding)
+    start = ""
+    for block in islice(blocks, _HEAD_BLOCKS):
+        if (start := start + block).count("\n") > SAMPLE_ROWS:
+            break
+    if not start.strip():
+        raise InputError(f"{name} is empty.")
+    batches = line_batches(chain([start], blocks), name)
+    if json_input.is_json(start, ending):
+        if json_input.is_json_lines(start):
+            return json_input.read_json_lines(name, batches)
+        return json_input.read_json_document(name, "".join([start, *blocks]))
+
+    head = next(batches)
+    if len(head) < SAMPLE_ROWS:
+        head += next(batches, [])  # A last line with no ending comes on its own.
+    sample, batches = head[:SAMPLE_ROWS], chain([head], batches)
+    if line_formats.is_fasttext(sample):
+        return line_formats.read_fasttext(name, batches)
+    if (declared := _EXCEL_DELIMITER.fullmatch(head[0])) and head[1:]:
+        del head[0]
+        return read_delimited(name, batches, Splitter.fit(declared[1], sample[1:]), wanted, 2)
+    if splitter := choose_splitter(sample, ending, wanted, needs_columns=needs_columns):
+        return read_delimited(name, batches, splitter, wanted)
+    return line_formats.read_plain(name, batches, wanted, is_csv=ending == ".csv")

@@ -1,0 +1,113 @@
+"""Encoding batches as CSV, TSV, JSON Lines or a JSON array."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from json.encoder import encode_basestring
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from korean_cbow.errors import InputError
+from korean_cbow.tables.arrow import text_array
+from korean_cbow.tables.cells import are_strings, to_json
+from korean_cbow.tables.table import Batch, Column, python_values, unique_names
+
+_FORMULA = r"^[\t\r\n]*[=+\-@]"
+_NUMBER = r"^[-+](\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?$"
+
+
+def encode_csv(batches: Iterable[Batch]) -> Iterator[bytes]:
+    """Excel needs the byte-order mark to read UTF-8, and runs any text that is like a formula."""
+    yield "\ufeff".encode()
+    yield from _delimited(batches, ",", "\r\n", guard=True)
+
+
+def encode_tsv(batches: Iterable[Batch]) -> Iterator[bytes]:
+    return _delimited(batches, "\t", "\n", guard=False)
+
+
+def encode_json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
+    return (_utf8("\n".join([*json_rows(batch), ""])) for batch in batches)
+
+
+def encode_json(batches: Iterable[Batch]) -> Iterator[bytes]:
+    yield b"["
+    for number, batch in enumerate(filter(len, batches)):
+        yield _utf8(("\n" if number == 0 else ",\n") + ",\n".join(json_rows(batch)))
+    yield b"\n]\n"
+
+
+def json_rows(batch: Batch) -> list[str]:
+    """Each row as a JSON object."""
+    return batch.json_objects or json_objects(unique_names(batch.names), batch.columns)
+
+
+def json_objects(names: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    """Built a column at a time, which is several times as fast as a dict for each row."""
+    keys = (encode_basestring(name).replace("%", "%%") for name in names)
+    template = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+    cells = (_json_values(python_values(column)) for column in columns)
+    return list(map(template.__mod__, zip(*cells, strict=True)))
+
+
+def same_columns(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Refuse a column that turns up after the header has been written."""
+    names = None
+    for batch in batches:
+        names = names or batch.names
+        if new := [name for name in batch.names if name not in names]:
+            raise InputError(
+                f"The key {new[0]!r} first appears after line {batch.lines[0] - 1:,}, too late "
+                "to get a column. Write .jsonl or .parquet instead."
+            )
+        yield batch
+
+
+def _json_values(values: Sequence[Any]) -> Iterable[str]:
+    return map(encode_basestring if are_strings(values) else _json_value, values)
+
+
+def _json_value(value: Any) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, float):
+        return float.__repr__(value) if math.isfinite(value) else "null"
+    return str(value) if type(value) is int else to_json(value)
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")  # Half an emoji becomes its JSON escape again.
+
+
+def _delimited(
+    batches: Iterable[Batch], delimiter: str, end: str, *, guard: bool
+) -> Iterator[bytes]:
+    def encode(columns: Sequence[Column]) -> bytes:
+        cells = [_escape(text_array(column), delimiter, guard) for column in columns]
+        if len(cells) == 1:  # A row of one blank cell would be read as no row.
+            cells = [pc.if_else(pc.equal(cells[0], ""), '""', cells[0])]
+        rows = pc.binary_join_element_wise(*cells, delimiter)
+        whole = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), end)
+        return whole[0].as_buffer().to_pybytes() + end.encode()
+
+    for number, batch in enumerate(same_columns(batches)):
+        if number == 0:
+            yield encode([[name] for name in batch.names])
+        if len(batch):
+            yield encode(batch.columns)
+
+
+def _escape(cells: pa.Array, delimiter: str, guard: bool) -> pa.Array:
+    if guard and pc.any(risky := pc.match_substring_regex(cells, _FORMULA)).as_py():
+        risky = pc.and_not(risky, pc.match_substring_regex(cells, _NUMBER))
+        cells = _wrap(cells, risky, cells.filter(risky), "'", "")
+    special = pc.match_substring_regex(cells, f'["\r\n{delimiter}]')
+    return _wrap(cells, special, pc.replace_substring(cells.filter(special), '"', '""'), '"', '"')
+
+
+def _wrap(cells: pa.Array, where: pa.Array, chosen: pa.Array, before: str, after: str) -> pa.Array:
+    if len(chosen) == 0:
+        return cells
+    wrapped = pc.binary_join_element_wise(before, chosen, after, "")
+    return pc.replace_with_mask(cells, where, wrapped)

@@ -1,0 +1,75 @@
+"""Writing result tables, in the format that the file's ending names."""
+
+import gzip
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from korean_cbow.atomic import atomic_path
+from korean_cbow.errors import InputError
+from korean_cbow.tables.source import FilePath, file_ending
+from korean_cbow.tables.table import Batch
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TEXT_ENDINGS = (".csv", ".tsv", ".json", ".jsonl")
+OUTPUT_ENDINGS = (*TEXT_ENDINGS, ".xlsx", ".parquet")
+
+
+def check_output(path: FilePath) -> None:
+    """Refuse a name that cannot be written, before any long work starts."""
+    if file_ending(path) not in (TEXT_ENDINGS if _is_gzip(path) else OUTPUT_ENDINGS):
+        raise InputError(
+            f"Cannot tell what format to write {path} in. End its name with one of "
+            f"{', '.join(OUTPUT_ENDINGS)}; the first four may be followed by .gz."
+        )
+    if Path(path).is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
+
+
+def write_table(frame: "pd.DataFrame", path: FilePath) -> None:
+    """Write a frame's columns, without its index."""
+    columns = [_values(frame.iloc[:, at]) for at in range(frame.shape[1])]
+    write_batches([Batch(list(map(str, frame.columns)), columns, range(len(frame)))], path)
+
+
+def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
+    """Write one or more batches. The file appears only when all of it is written."""
+    check_output(path)
+    ending = file_ending(path)
+    with atomic_path(path) as scratch:
+        if ending == ".xlsx":
+            from korean_cbow.tables.excel_output import write_excel
+
+            write_excel(batches, scratch)
+        elif ending == ".parquet":
+            from korean_cbow.tables.parquet_output import write_parquet
+
+            write_parquet(batches, scratch)
+        else:
+            with gzip.open(scratch, "wb", 1) if _is_gzip(path) else scratch.open("wb") as file:
+                file.writelines(encode_batches(batches, ending))
+
+
+def encode_batches(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:
+    """The UTF-8 bytes of a text format, a batch at a time, as for standard output."""
+    from korean_cbow.tables import text_output
+
+    encoders: dict[str, Callable[[Iterable[Batch]], Iterator[bytes]]] = {
+        ".csv": text_output.encode_csv,
+        ".tsv": text_output.encode_tsv,
+        ".json": text_output.encode_json,
+        ".jsonl": text_output.encode_json_lines,
+    }
+    return encoders[ending](batches)
+
+
+def _is_gzip(path: FilePath) -> bool:
+    return Path(path).suffix.lower() == ".gz"
+
+
+def _values(series: "pd.Series") -> list[Any]:
+    """Python values, with None for every kind of missing one."""
+    values = (value.tolist() if hasattr(value, "tolist") else value for value in series.tolist())
+    return [None if missing else v for v, missing in zip(values, series.isna(), strict=True)]
