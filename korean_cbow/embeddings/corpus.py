@@ -1,22 +1,20 @@
 """A corpus that is tokenized once and then read by any number of builders."""
 
-import os
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice, pairwise
 from tempfile import TemporaryFile
 from threading import Lock
-from typing import Any
 
 import numpy as np
 
+from korean_cbow.embeddings.sources import Source, batches, tabbed_lines
+from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
-
-Source = str | os.PathLike[str] | Iterable[str]
+from korean_cbow.text.tokenizer import Tokenizer
 
 END = -1  # Closes each sentence in an array of word ids.
-_BATCH_CHARACTERS = 2_000_000
 _PIECE_TOKENS = 2_000  # Sentences are shuffled in pieces of about this size.
 
 
@@ -36,7 +34,7 @@ class TokenCorpus:
         first_seen = defaultdict(count(1).__next__, {"\n": 0, "": -1})
         counts = np.zeros(1, np.int64)
         with progress("Reading the corpus") as advance:
-            for batch in _batches(tabbed):
+            for batch in batches(tabbed):
                 tokens = "\t\n\t".join([*batch, ""]).split("\t")
                 ids = np.fromiter(map(first_seen.__getitem__, tokens), np.int32, len(tokens))
                 ids = ids[ids >= 0]
@@ -53,7 +51,7 @@ class TokenCorpus:
     @classmethod
     def build(
         cls,
-        tokenizer: Any,
+        tokenizer: Tokenizer,
         tabbed: Iterable[str] = (),
         sources: Sequence[Source] = (),
         *,
@@ -61,16 +59,18 @@ class TokenCorpus:
     ) -> "TokenCorpus":
         """Join training texts that are already tokenized with corpus files or lists of texts.
 
-        A source whose lines mostly hold tabs is the output of `tokenize` and is taken as it is.
+        A source that `tokenize` wrote, with tabs between tokens, is taken as it is.
         With `tokenized`, the other sources are split at spaces instead of by the tokenizer.
         """
+        if isinstance(sources, str):
+            raise InputError(f"Expected a list of corpus files, not one string: [{sources!r:.60}].")
 
         def sentences() -> Iterator[str]:
             yield from tabbed
             for source in sources:
-                yield from _tabbed_lines(source, tokenizer, tokenized)
+                yield from tabbed_lines(source, tokenizer, tokenized)
 
-        return cls(sentences(), getattr(tokenizer, "name", None))
+        return cls(sentences(), tokenizer.name)
 
     @property
     def token_count(self) -> int:
@@ -114,33 +114,3 @@ class TokenCorpus:
         with self._reading:
             self._file.seek(piece[0])
             return self._file.read(piece[1] - piece[0])
-
-
-def _tabbed_lines(source: Source, tokenizer: Any, tokenized: bool) -> Iterator[str]:
-    if isinstance(source, str | os.PathLike):
-        from korean_cbow.tables.texts import iter_corpus
-
-        source = iter_corpus(source)
-    has_tabs = None
-    for batch in _batches(source):
-        if has_tabs is None:
-            has_tabs = 2 * sum("\t" in line for line in batch) > len(batch)
-        if has_tabs:
-            yield from batch
-        elif tokenized:
-            yield from ("\t".join(line.split()) for line in batch)
-        else:
-            yield from tokenizer.tabbed_all(batch)
-
-
-def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
-    """Batches bounded by characters, since a line may be a phrase or a whole article."""
-    batch, characters = [], 0
-    for line in lines:
-        batch.append(line)
-        characters += len(line) + 1
-        if characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

@@ -18,6 +18,7 @@ from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_DIMENSIONS
 from korean_cbow.text.normalize import normalize
 
+DEFAULT_TOP = 10
 # Loaded by name: it reaches gensim, which predicting must not import.
 _FILES = "korean_cbow.embeddings.formats.files"
 
@@ -101,17 +102,19 @@ class WordVectors:
         covered = self.lookup(list(counts)).any(axis=1)
         return float(covered @ np.array(list(counts.values()))) / max(counts.total(), 1)
 
-    def most_similar(self, word: str, top: int = 10) -> list[tuple[str, float]]:
+    def most_similar(self, word: str, top: int = DEFAULT_TOP) -> list[tuple[str, float]]:
         """The words nearest to this one, with their cosines."""
         return self._nearest_words([word], [1], top)
 
-    def analogy(self, a: str, b: str, c: str, top: int = 1) -> list[tuple[str, float]]:
+    def analogy(self, a: str, b: str, c: str, top: int = DEFAULT_TOP) -> list[tuple[str, float]]:
         """`a` is to `b` as `c` is to what? The words nearest to b - a + c, less those three."""
         return self._nearest_words([a, b, c], [-1, 1, 1], top)
 
     def _nearest_words(
         self, words: list[str], signs: list[int], top: int
     ) -> list[tuple[str, float]]:
+        from korean_cbow.search.exact import unit_rows  # Brings numba, which lookups do not need.
+
         if top < 1:
             raise InputError(f"top must be at least 1, not {top}.")
         words = [word if word in self else normalize(word) for word in words]
@@ -121,7 +124,10 @@ class WordVectors:
                 f"{words[known.argmin()]!r} has no vector. Give a single token as the tokenizer "
                 f"writes it, such as {', '.join(map(repr, self.words[:3]))}."
             )
-        cosines = unit_rows(self.matrix) @ unit_rows(np.float32(signs) @ unit_rows(vectors))
+        cosines = (
+            unit_rows(self.matrix)
+            @ unit_rows(np.array([signs], np.float32) @ unit_rows(vectors))[0]
+        )
         best = np.argsort(-cosines, kind="stable")[: top + len(words)]
         found = [(self.words[row], float(cosines[row])) for row in best]
         return [pair for pair in found if pair[0] not in words][:top]
@@ -162,9 +168,3 @@ class WordVectors:
             history=meta["history"],
             tokenizer_name=meta["tokenizer"],
         )
-
-
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    """The vectors scaled to length one; a zero vector stays zero."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)

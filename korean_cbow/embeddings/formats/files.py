@@ -1,14 +1,102 @@
-"""Choosing a vector file's format."""
+"""Choosing a vector file's format: by its content when reading, by its name when writing."""
 
+import gzip
+import mmap
 import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from korean_cbow.array_file import read_arrays, write_arrays
+from korean_cbow.atomic import atomic_path
+from korean_cbow.embeddings.formats import fasttext_binary, gensim_pickle, text, word2vec_binary
 from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.errors import InputError, check_name
+from korean_cbow.tables.source import file_ending, open_source
+
+NATIVE = "kvec"
+_KIND, _VERSION = "vectors", 1
+
+_WRITERS: dict[str, Callable[[WordVectors, Any], None]] = {
+    "word2vec": partial(text.write_text, separator=" ", header=True),
+    "word2vec-binary": word2vec_binary.write_word2vec_binary,
+    "fasttext-binary": fasttext_binary.write_fasttext_binary,
+    "glove": partial(text.write_text, separator=" ", header=False),
+    "swivel": partial(text.write_text, separator="\t", header=False),
+}
+FORMATS = (NATIVE, *_WRITERS)
+_ENDINGS = {
+    ".kvec": NATIVE,
+    ".vec": "word2vec",
+    ".txt": "word2vec",
+    ".bin": "word2vec-binary",
+    ".glove": "glove",
+    ".tsv": "swivel",
+}
 
 
 def load_vectors(path: str | os.PathLike[str], trust_pickle: bool = False) -> WordVectors:
-    return WordVectors.from_arrays(*read_arrays(path, "vectors", 1))
+    path = Path(path).expanduser()
+    if not path.is_file():
+        raise InputError(f"There is no vector file at {path}.")
+    with open_source(path) as source:
+        head = source.stream.read(200_000)
+    if head[4:10] == b'\0\0\0\0{"':  # A safetensors header's length, and its start.
+        return WordVectors.from_arrays(*read_arrays(path, _KIND, _VERSION))
+    if fasttext_binary.is_fasttext_binary(head):
+        return fasttext_binary.read_fasttext_binary(_content(path), str(path))
+    if gensim_pickle.is_pickle(head):
+        return gensim_pickle.read_gensim_pickle(path, trust_pickle)
+    if word2vec_binary.is_word2vec_binary(head, file_ending(path) == ".bin"):
+        return word2vec_binary.read_word2vec_binary(_content(path), str(path))
+    return text.read_text(path)
+
+
+def choose_format(path: str | os.PathLike[str], format: str | None = None) -> str:
+    """The format that `save_vectors` would write; call it before long work."""
+    format = format or _ENDINGS.get(file_ending(path))
+    if format is None:
+        raise InputError(
+            f"Cannot tell which vector format {path} should have. End the name in one of "
+            f"{', '.join(_ENDINGS)}, or name a format: {', '.join(FORMATS)}."
+        )
+    if Path(path).is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
+    check_name("vector format", format, FORMATS)
+    if format == NATIVE and Path(path).suffix.lower() == ".gz":
+        raise InputError(f"A {NATIVE} file cannot be gzipped. Drop the .gz from {path}.")
+    return format
+
+
+def what_is_lost(vectors: WordVectors, format: str) -> list[str]:
+    """The parts of the table that the format has no place for."""
+    keeps_model = format in (NATIVE, "fasttext-binary")
+    lost = {
+        "the subwords for unseen words": vectors.subwords is not None and not keeps_model,
+        "the word counts": vectors.counts is not None and not keeps_model,
+        "the learning curve": bool(vectors.history) and format != NATIVE,
+    }
+    return [part for part, is_lost in lost.items() if is_lost]
 
 
 def save_vectors(vectors: WordVectors, path: str | os.PathLike[str], format: str | None) -> None:
-    write_arrays(path, "vectors", 1, *vectors.to_arrays())
+    format = choose_format(path, format)
+    if format == NATIVE:
+        write_arrays(path, _KIND, _VERSION, *vectors.to_arrays())
+        return
+    zipped = Path(path).suffix.lower() == ".gz"
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        if zipped:
+            with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
+                _WRITERS[format](vectors, packed)
+        else:
+            _WRITERS[format](vectors, file)
+
+
+def _content(path: Path) -> Any:
+    """The file's bytes, mapped unless they are gzipped: published models run to gigabytes."""
+    with open_source(path) as source:
+        if source.stream is not source.on_disk:
+            return source.stream.read()
+        return mmap.mmap(source.stream.fileno(), 0, access=mmap.ACCESS_READ)

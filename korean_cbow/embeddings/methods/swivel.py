@@ -2,7 +2,6 @@
 
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
-from threadpoolctl import threadpool_limits
 
 from korean_cbow.embeddings.cooccurrence import Decay, count_pairs, window_weights
 from korean_cbow.embeddings.corpus import TokenCorpus
@@ -11,6 +10,7 @@ from korean_cbow.embeddings.methods.base import Side, Window, choose_side, epoch
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.methods.shards import Shards
 from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.parallel import single_threaded_blas
 
 
 class Swivel(GradientBuilder):
@@ -46,7 +46,7 @@ class Swivel(GradientBuilder):
             for_left, for_right = slopes @ right.values, slopes.T @ left.values
             return cost, left.step(for_left) + right.step(for_right)
 
-        with threadpool_limits(1, "blas"):  # The shards already use every core.
+        with single_threaded_blas():  # The shards already use every core.
             history = self.run_epochs(
                 lambda: shards.sweep(train_shard, rng) / len(shards.counts),
                 epochs_for(size * size, 4e9, 5, 100),
