@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -33,3 +34,10 @@ def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
 def slices(length: int, size: int) -> list[slice]:
     """Consecutive slices of at most `size` that cover `length` items."""
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def single_threaded_blas() -> AbstractContextManager[object]:
+    """Keep BLAS on one thread, for work that has its own threads or must round the same way."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
