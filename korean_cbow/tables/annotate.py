@@ -115,7 +115,7 @@ def result_names(taken: Sequence[str], names: Sequence[str]) -> list[str]:
 
 
 def _result_column(name: str, values: Any) -> Column:
-    values = values.tolist() if hasattr(values, "tolist") else values
-    if all(value is None or value == [] for value in values):
+    values = values.tolist() if hasattr(values, "tolist") else list(values)
+    if not any(values) and values.count(None) + values.count([]) == len(values):
         return pa.array(values, _RESULT_TYPES.get(name, pa.string()))
     return values

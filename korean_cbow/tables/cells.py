@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_PADDING = " \ufeff\u200b"
+_PADDING = " \0\ufeff\u200b"
 
 
 def cell_text(value: Any) -> str:

@@ -15,7 +15,7 @@ from korean_cbow.tables.names import (
     same_name,
 )
 from korean_cbow.tables.profile import Profile, profile
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Table
 
 ColumnName = str | int  # A name, or a number from 1.
 ColumnNames = ColumnName | Sequence[ColumnName] | None
@@ -35,18 +35,15 @@ def given_names(*options: ColumnNames) -> list[str]:
 
 
 class Columns:
-    """The columns of a table, judged by the rows of `sample`. Positions count from 0."""
+    """The columns of a table, judged by its first batch. Positions count from 0."""
 
-    def __init__(self, table: Table, sample: Batch) -> None:
-        self.file, self.sample = table.name, sample
-        self.names = [tidy(name) if table.has_names else "" for name in sample.names]
+    def __init__(self, table: Table) -> None:
+        self.file, self.sample, self.title = table.name, table.first, table.title
+        self.names = [tidy(name) if table.has_names else "" for name in table.names]
 
     @cached_property
     def profiles(self) -> list[Profile]:
         return [profile(self.sample.values(at)) for at in range(len(self.names))]
-
-    def title(self, at: int) -> str:
-        return repr(self.names[at]) if self.names[at] else f"column {at + 1}"
 
     def find(self, column: ColumnName) -> int:
         if isinstance(column, str):
@@ -80,7 +77,11 @@ class Columns:
             unlabelled = [at for at in wordy if name_rank(self.names[at], LABEL_NAMES) is None]
             found = self._best_named(free, TEXT_NAMES[:1]) or unlabelled or wordy
         found = [at for at in found if not self._is_tag(at)] or found
-        found = [at for at in found if self.profiles[at].hangul > 0.3] or found
+        korean = [at for at in wordy if self.profiles[at].hangul > 0.3]
+        if set(found) & set(korean):
+            found = [at for at in found if at in korean]
+        elif translations := [at for at in korean if self._holds_sentences(at)]:
+            return sorted(found + translations)
         return [at for at in found if not any(self._dwarfs(other, at) for other in found)]
 
     def choose_label(self, texts: Sequence[int], *, wants_ratings: bool) -> int:
@@ -115,16 +116,16 @@ class Columns:
     def _is_tag(self, at: int) -> bool:
         return self.profiles[at].is_category and self.profiles[at].spaced < 0.5
 
+    def _holds_sentences(self, at: int) -> bool:
+        return self.profiles[at].spaced >= 0.5 and not self.profiles[at].is_category
+
     def _dwarfs(self, first: int, second: int) -> bool:
-        """Whether one column holds sentences and the other only names or a few phrases."""
-        long, short = self.profiles[first], self.profiles[second]
-        is_minor = short.spaced < 0.5 or short.is_category or short.filled * 2 < long.filled
-        is_varied = long.distinct > 2 * short.distinct and short.repeats
-        return (
-            is_minor
-            and (is_varied or long.length > 1.5 * short.length >= 0)
-            and (long.distinct >= short.distinct * 0.7)
-        )
+        """Whether one column holds the texts, and the other only names or a few remarks."""
+        major, minor = self.profiles[first], self.profiles[second]
+        if major.distinct > 2 * minor.distinct:
+            return minor.is_category or major.filled > 2 * minor.filled
+        is_longer = major.length > 1.5 * minor.length and major.distinct >= 0.7 * minor.distinct
+        return is_longer and not self._holds_sentences(second)
 
     def _best_named(self, positions: list[int], ranked: Sequence[re.Pattern[str]]) -> list[int]:
         ranks = {at: name_rank(self.names[at], ranked) for at in positions}

@@ -7,8 +7,10 @@ from itertools import compress
 from korean_cbow.tables.header import find_header
 from korean_cbow.tables.profile import SAMPLE_ROWS
 from korean_cbow.tables.ragged import Mender
-from korean_cbow.tables.records import Records, Splitter
+from korean_cbow.tables.records import PendingLines, Records, Splitter
 from korean_cbow.tables.table import Batch, Table
+
+_MAX_SIDE_COLUMN = 100  # One runaway line must not widen every row.
 
 
 def read_delimited(
@@ -18,8 +20,8 @@ def read_delimited(
     wanted: Sequence[str],
     first_line: int = 1,
 ) -> Table:
-    records = splitter.split(batches, first_line)
-    lines, rows = next(records)
+    pending = PendingLines(batches, first_line)
+    lines, rows = splitter.split(pending)
     header = find_header(rows, wanted)
     if header is None:
         names, header_line = [""] * _usual_width(rows, splitter.delimiter), None
@@ -29,10 +31,24 @@ def read_delimited(
         if _has_row_names(names, rows[:SAMPLE_ROWS]):
             names = ["", *names]
     mender = Mender(names, rows[:SAMPLE_ROWS], splitter.delimiter)
-    side = (len(row) for row in rows if mender.has_side_cells(row) and mender.mend(row) is None)
+    wide = [row for row in rows if len(row) > len(names) and mender.mend(row) is None]
+    side = [len(row) for row in wide if mender.has_side_cells(row) and len(row) <= _MAX_SIDE_COLUMN]
     names = names + [""] * (max(side, default=0) - len(names))
-    rest = (_batch(names, part, mender) for part in records)
+    rest = _later_batches(names, pending, splitter, mender)
     return Table(name, _batch(names, (lines, rows), mender), rest, header is not None, header_line)
+
+
+def _later_batches(
+    names: list[str], pending: PendingLines, splitter: Splitter, mender: Mender
+) -> Iterator[Batch]:
+    while pending.refill():
+        from korean_cbow.tables.regular_lines import parse_regular  # Small files need no Arrow.
+
+        is_even = len(names) == mender.width
+        if is_even and (columns := parse_regular(pending.lines, splitter, len(names))):
+            yield Batch(names, columns, pending.take(len(pending.lines)))
+        else:
+            yield _batch(names, splitter.split(pending), mender)
 
 
 def _usual_width(rows: list[list[str]], delimiter: str) -> int:
@@ -51,7 +67,7 @@ def _has_row_names(names: list[str], rows: list[list[str]]) -> bool:
 def _batch(names: list[str], records: Records, mender: Mender) -> Batch:
     lines, rows = records
     width, ragged = len(names), []
-    if set(map(len, rows)) - {width, mender.width} or width != mender.width:
+    if set(map(len, rows)) != {width} or width != mender.width:
         kept = [True] * len(rows)
         for at, row in enumerate(rows):
             if len(row) > mender.width:

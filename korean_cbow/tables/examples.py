@@ -2,23 +2,15 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import compress
-from typing import Any
 
 import pandas as pd
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.columns import ColumnName, ColumnNames, Columns, given_names
-from korean_cbow.tables.labels import (
-    LabelCell,
-    check_label_count,
-    find_combination,
-    label_cells,
-    split_labels,
-)
-from korean_cbow.tables.ratings import RatingScale, read_rating
+from korean_cbow.tables.labels import LabelColumn
+from korean_cbow.tables.ratings import RatingScale
 from korean_cbow.tables.reader import open_table
 from korean_cbow.tables.report import ReadReport
 from korean_cbow.tables.source import FilePath
@@ -80,40 +72,30 @@ def read_labelled(
     with open_table(
         path, encoding=encoding, sheet=sheet, wanted=wanted, needs_columns=True
     ) as table:
-        rows = _gather(table)
-    columns = Columns(table, rows)
+        rows = table.first = _gather(table)  # Columns are then judged by all the rows.
+    columns = Columns(table)
     text_at, label_at = _choose(columns, text_column, label_column, scale is not None)
-    titles = [columns.names[at] or f"column {at + 1}" for at in (*text_at, label_at)]
-    report = ReadReport(table.name, titles[:-1], titles[-1], [], {}, table.header_line, table.sheet)
+    texts = batch_texts(rows, text_at, table.name)
+    labels = LabelColumn(rows.columns[label_at], scale, multi_label)
 
-    texts, cells = batch_texts(rows, text_at, table.name), label_cells(rows.values(label_at))
-    labels, faults = _read_cells(cells, scale, multi_label)
-    skipped = defaultdict(list, {"too many cells": rows.ragged_lines} if rows.ragged_lines else {})
-    kept = [True] * len(rows)
-    header = " ".join(titles[:-1]) if table.header_line else None
-    for at, (text, cell) in enumerate(zip(texts, cells, strict=True)):
-        if header and cell == rows.names[label_at] and tidy(text) == header:
-            reason = "repeated header"
-        elif not text:
-            is_empty = not any(tidy(column[at]) for column in rows.columns)
-            reason = "empty row" if is_empty else "blank text"
-        elif cell in faults:
-            reason = faults[cell]
-        else:
-            continue
+    faults = _find_faults(rows, texts, labels, text_at, label_at)
+    kept, skipped = [True] * len(rows), defaultdict(list)
+    for at, reason in faults.items():
         kept[at] = False
         skipped[reason].append(rows.lines[at])
-    report.lines, report.skipped = list(compress(rows.lines, kept)), dict(skipped)
-    if not report.lines:
+    if rows.ragged_lines:
+        skipped["too many cells"] = rows.ragged_lines
+    *text_names, label_name = (columns.names[i] or f"column {i + 1}" for i in (*text_at, label_at))
+    layout, lines = table.describe(text_at, label_at), list(compress(rows.lines, kept))
+    texts = list(compress(texts, kept))
+    multiline = [line for line, text in zip(lines, texts, strict=True) if "\n" in text]
+    report = ReadReport(text_names, label_name, layout, lines, dict(skipped), multiline)
+    if not lines:
         raise InputError(f"No row has both a text and a label. {report.describe()}")
 
-    cells = list(compress(cells, kept))
-    where = f"{columns.title(label_at).capitalize()} of {table.name}"
-    if columns.names[label_at]:
-        where = f"Column {columns.title(label_at)} of {table.name}"
-    _check_labels({cell: labels[cell] for cell in cells}, len(cells), multi_label, where)
-    chosen = [list(labels[cell]) if multi_label else labels[cell][0] for cell in cells]
-    return pd.DataFrame({"text": list(compress(texts, kept)), "label": chosen}), report
+    where = f"In {table.name}, {table.title(label_at)}"
+    chosen = labels.take(list(compress(labels.cells, kept)), columns.names[label_at], where)
+    return pd.DataFrame({"text": texts, "label": chosen}), report
 
 
 def _gather(table: Table) -> Batch:
@@ -150,33 +132,21 @@ def _choose(
     return text_at, label_at
 
 
-def _read_cells(
-    cells: Sequence[LabelCell], scale: RatingScale | None, multi_label: bool
-) -> tuple[dict[LabelCell, Any], dict[LabelCell, str]]:
-    """The labels of each different cell, and the reason for each that gives none."""
-    labels: dict[LabelCell, Any] = {}
+def _find_faults(
+    rows: Batch, texts: list[str], labels: LabelColumn, text_at: list[int], label_at: int
+) -> dict[int, str]:
+    """The position of each row to skip, with the reason."""
+    name = tidy(rows.names[label_at])
+    suspects = {*labels.faults, *(cell for cell in labels.labels if tidy(cell) == name)}
     faults = {}
-    for cell in dict.fromkeys(cells):
-        labels[cell] = found = split_labels(cell, at_commas=multi_label)
-        if found is None or not (found or multi_label):
-            faults[cell] = "blank label"
-        elif scale and (rating := read_rating(",".join(found))) is None:
-            faults[cell] = "not a rating"
-        elif scale and rating is not None:
-            labels[cell] = (scale.label(rating),)
-            if labels[cell] == (None,):
-                faults[cell] = "rating left out"
-    return labels, faults
-
-
-def _check_labels(labels: dict[LabelCell, Any], rows: int, multi_label: bool, where: str) -> None:
-    different = dict.fromkeys(label for found in labels.values() for label in found)
-    if not multi_label:
-        several = next((",".join(found) for found in labels.values() if found[1:]), None)
-        if several := several or find_combination(different):
-            raise InputError(
-                f"{where} has several labels in a row, such as {several[:60]!r}. "
-                "Read it with --multi-label."
-            )
-    uses = max(rows, sum(map(len, labels.values())))
-    check_label_count(len(different), uses, where)
+    for at, (text, cell) in enumerate(zip(texts, labels.cells, strict=True)):
+        if text and cell not in suspects:
+            continue
+        if not text:
+            is_empty = not any(tidy(column[at]) for column in rows.columns)
+            faults[at] = "empty row" if is_empty else "blank text"
+        elif all(tidy(rows.columns[i][at]) == tidy(rows.names[i]) for i in (*text_at, label_at)):
+            faults[at] = "repeated header"
+        elif cell in labels.faults:
+            faults[at] = labels.faults[cell]
+    return faults

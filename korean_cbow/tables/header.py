@@ -9,83 +9,78 @@ from korean_cbow.tables.names import is_known_name, same_name
 from korean_cbow.tables.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
 
 MAX_TITLE_ROWS = 30
+_SENTENCE_ENDS = tuple("요다죠네까.!?~ㅋㅎㅠㅜ")
 Rows = Sequence[Sequence[Any]]
 
 
 def find_header(rows: Rows, wanted: Sequence[str]) -> int | None:
     """The header's position, if there is one. `wanted` are column names that the user gave."""
-    named = find_named_header(rows, wanted)
-    return named if named is not None else _find_unlike_row(_tidied(rows))
+    head = _Head(rows)
+    named = head.most_familiar(wanted)
+    return head.unlike_the_rest() if named is None else named
 
 
 def find_named_header(rows: Rows, wanted: Sequence[str]) -> int | None:
-    """The row near the top with the most names that are familiar or that the user gave."""
-    filled = _tidied(rows)
-    cells, usual = list(filled.values()), _usual_width(filled)
-    best, best_count = None, 0
-    for order, (position, row) in enumerate(list(filled.items())[:MAX_TITLE_ROWS]):
-        count = sum(
-            (2 * any(same_name(cell, name) for name in wanted) or is_known_name(cell))
-            # A label such as 질문 recurs in its column; a name recurs only in a whole header.
-            and not any(other != row and other[at : at + 1] == [cell] for other in cells)
-            for at, cell in enumerate(row)
-            if cell
+    """The header's position, if it has a name that is familiar or that the user gave."""
+    return _Head(rows).most_familiar(wanted)
+
+
+class _Head:
+    """The first rows that are not empty, as text."""
+
+    def __init__(self, rows: Rows) -> None:
+        tidied = [[tidy(cell) for cell in row] for row in rows[:SAMPLE_ROWS]]
+        self.positions = [position for position, row in enumerate(tidied) if any(row)]
+        self.rows = [tidied[position] for position in self.positions]
+        self.widths = [len(row) - row.count("") for row in self.rows]
+        counts = Counter(self.widths)
+        self.usual = max(counts, key=lambda width: (counts[width], width), default=1)
+
+    def most_familiar(self, wanted: Sequence[str]) -> int | None:
+        best, best_count = None, 0
+        for at, row in enumerate(self.rows[:MAX_TITLE_ROWS]):
+            weights = [
+                2 * any(same_name(cell, name) for name in wanted) or is_known_name(cell)
+                for cell in row
+            ]
+            count = sum(w for col, w in enumerate(weights) if w and not self._recurs(row, col))
+            # One familiar word alone may as well be a short text or a title.
+            if count > best_count and (count > 1 or (self._opens_table(at) and not _has_data(row))):
+                best, best_count = self.positions[at], count
+        return best
+
+    def unlike_the_rest(self) -> int | None:
+        """The first full row, if it differs from those under it in the way that names do."""
+        full = [at for at, width in enumerate(self.widths) if width >= max(2, self.usual - 1)]
+        if len(full) < 2:
+            return None
+        row, body = self.rows[full[0]], [self.rows[at] for at in full[1:]]
+        columns = [pair for pair in zip(row, profile_rows(body, len(row)), strict=True) if pair[0]]
+        names = [name for name, _ in columns]
+        if names == [str(number) for number in range(len(names))]:  # Unnamed columns from pandas.
+            return self.positions[full[0]]
+        if _has_data(row) or any(self._recurs(row, at) for at, name in enumerate(row) if name):
+            return None
+        figures = sum((column.numbers > 0.9) + 2 * (column.dates > 0.9) for _, column in columns)
+        is_terse = all(map(_is_terse, names))
+        has_categories = any(column.is_category for _, column in columns)
+        is_header = figures > 1 or (is_terse and (figures or has_categories))
+        return self.positions[full[0]] if is_header else None
+
+    def _opens_table(self, at: int) -> bool:
+        is_wide_enough = self.widths[at] > 1 or self.usual == 1 or self.rows[at][0] == ""
+        return is_wide_enough and all(width < self.widths[at] for width in self.widths[:at])
+
+    def _recurs(self, row: list[str], column: int) -> bool:
+        """A label such as 질문 recurs in its column; a name, only where the whole header does."""
+        return any(
+            other[column : column + 1] == [row[column]] and other != row for other in self.rows
         )
-        # Lower down, one familiar word is more likely a short text than a name.
-        is_first = all(_width(above) < min(2, usual) for above in cells[:order])
-        is_under_notes = all(_width(above) < _width(row) for above in cells[:order]) and usual > 1
-        is_likely = count > 1 or ((is_first or is_under_notes) and not _has_data(row, wanted))
-        if count > best_count and is_likely and (_width(row) > 1 or usual == 1 or len(row) > 1):
-            if _width(row) > 1 or not any(map(is_known_name, _next_row(cells, order))):
-                best, best_count = position, count
-    return best
 
 
-def _find_unlike_row(filled: dict[int, list[str]]) -> int | None:
-    """The first full row, if it is unlike the rows under it in the way that names are."""
-    usual = _usual_width(filled)
-    full = [position for position, row in filled.items() if _width(row) >= max(2, usual - 1)]
-    if len(full) < 2:
-        return None
-    row, body = filled[full[0]], [filled[position] for position in full[1:]]
-    names = [cell for cell in row if cell]
-    if names == [str(number) for number in range(len(names))]:  # As pandas writes unnamed columns.
-        return full[0]
-    columns = list(enumerate(zip(row, profile_rows(body, len(row)), strict=True)))
-    if _has_data(row, ()) or any(
-        row[at] in other[at : at + 1]
-        for other in body
-        if other != row
-        for at in range(len(row))
-        if row[at]
-    ):
-        return None
-    if any(cell and max(column.numbers, column.dates) > 0.9 for _, (cell, column) in columns):
-        return full[0]
-    is_terse = all(len(name.split()) <= 2 and len(name) <= 20 for name in names)
-    has_categories = any(cell and column.is_category for _, (cell, column) in columns)
-    return full[0] if is_terse and has_categories else None
+def _is_terse(cell: str) -> bool:
+    return len(cell.split()) <= 3 and len(cell) <= 30 and not cell.endswith(_SENTENCE_ENDS)
 
 
-def _has_data(row: list[str], wanted: Sequence[str]) -> bool:
-    cells = (cell for cell in row if cell not in wanted)
-    return any(NUMBER.fullmatch(cell) or DATE.fullmatch(cell) or len(cell) > 100 for cell in cells)
-
-
-def _next_row(cells: list[list[str]], order: int) -> list[str]:
-    return cells[order + 1] if order + 1 < len(cells) and _width(cells[order + 1]) > 1 else []
-
-
-def _tidied(rows: Rows) -> dict[int, list[str]]:
-    """The rows that are not empty, by position."""
-    tidied = enumerate([tidy(cell) for cell in row] for row in rows[:SAMPLE_ROWS])
-    return {position: row for position, row in tidied if any(row)}
-
-
-def _width(row: list[str]) -> int:
-    return len(row) - row.count("")
-
-
-def _usual_width(filled: dict[int, list[str]]) -> int:
-    widths = Counter(map(_width, filled.values()))
-    return max(widths, key=lambda width: (widths[width], width), default=1)
+def _has_data(row: list[str]) -> bool:
+    return any(NUMBER.fullmatch(cell) or DATE.fullmatch(cell) or len(cell) > 200 for cell in row)

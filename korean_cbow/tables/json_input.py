@@ -13,26 +13,31 @@ from korean_cbow.tables.lines import BATCH_ROWS
 from korean_cbow.tables.table import Batch, Table
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
+MAX_JSON_KEYS = 1_000
 _OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_WHOLE_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:.*\}')
+_WHOLE_VALUE = re.compile(r'\{.*\}|\[.*\]|".*"')
 _decode = json.JSONDecoder(strict=False).decode  # Lets a raw tab stand in a text.
 _Rows = tuple[Sequence[int], list[Any], list[str] | None]
 
 
-def is_json(start: str, ending: str) -> bool:
-    return bool(_OPENING.match(start)) or (
-        ending in JSON_ENDINGS and start.lstrip().startswith(("[", "{", '"'))
-    )
+def is_json_lines(start: str, ending: str) -> bool:
+    """Whether the file's first lines mostly stand alone, rather than being parts of a document."""
+    lines = [line for line in map(str.strip, start.split("\n", 20)[:20]) if line]
+    whole = _WHOLE_VALUE if ending in JSON_ENDINGS else _WHOLE_OBJECT
+    count = sum(bool(whole.fullmatch(line)) for line in lines)
+    is_long_enough = len(lines) > 1 or (ending in JSON_ENDINGS[1:] and lines[0][0] != "[")
+    return is_long_enough and count * 2 >= len(lines) and not lines[0].endswith(("[", "{", ","))
 
 
-def is_json_lines(start: str) -> bool:
-    """Whether the first line stands alone, rather than opening a document."""
-    first, _, rest = start.strip().partition("\n")
-    return bool(rest) and first[0] in '{"' and first.rstrip()[-1] in '}"'
+def is_json_document(start: str, ending: str) -> bool:
+    is_named = ending in JSON_ENDINGS and start.lstrip().startswith(("[", "{"))
+    return is_named or bool(_OPENING.match(start))
 
 
 def read_json_lines(name: str, batches: Iterator[list[str]]) -> Table:
     def parse(numbers: Sequence[int], lines: list[str]) -> _Rows:
-        lines = [line.strip().lstrip("\ufeff") for line in lines]
+        lines = [line.strip(" \t\xa0\ufeff") for line in lines]
         if not all(lines):
             numbers, lines = list(compress(numbers, lines)), list(filter(None, lines))
         try:
@@ -60,7 +65,7 @@ def _parse(text: str, name: str, line: int) -> Any:
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"Line {line + getattr(error, 'lineno', 1) - 1:,} of {name} is not valid JSON "
-            f"({getattr(error, 'msg', error)}). Mend or remove it; JSON Lines has one object a line."
+            f"({getattr(error, 'msg', error)}). Mend or remove it."
         ) from error
 
 
@@ -96,6 +101,11 @@ def _table(name: str, parts: Iterator[_Rows]) -> Table:
             rows = [_as_object(*pair, name) for pair in zip(numbers, rows, strict=True)]
             written = None
         keys.update(dict.fromkeys(chain.from_iterable(rows)))
+        if len(keys) > MAX_JSON_KEYS:
+            raise InputError(
+                f"The rows of {name} have over {MAX_JSON_KEYS:,} different keys, which is the "
+                "limit. Give every row the same keys, such as text and label."
+            )
         columns = [[row.get(key) for row in rows] for key in keys]
         return Batch(list(keys), columns, numbers, written or list(map(to_json, rows)))
 

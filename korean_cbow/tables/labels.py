@@ -8,42 +8,93 @@ from typing import Any
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_LABELS
 from korean_cbow.tables.cells import are_strings, cell_text, tidy
+from korean_cbow.tables.names import LABEL_NAMES, is_other_name, name_rank
+from korean_cbow.tables.profile import NUMBER
+from korean_cbow.tables.ratings import RatingScale, read_rating
 
-# What a cell holds: text, or the items of a list.
-LabelCell = str | tuple[str, ...]
-_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
+_EXCEL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+_FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d\.\d+[eE]\+0\d")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""")
 _PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
-_ROWS_TO_TELL_AN_ID = 20
 
 
-def label_cells(values: Sequence[Any]) -> Sequence[LabelCell]:
-    """The cells in a form that can be hashed, so that each different one is read only once."""
-    if are_strings(values):
-        return values
-    return [tuple(map(cell_text, v)) if isinstance(v, list) else cell_text(v) for v in values]
+class LabelColumn:
+    """A column's labels. Each different cell is read only once."""
+
+    def __init__(self, values: Sequence[Any], scale: RatingScale | None, multi_label: bool) -> None:
+        self.multi_label = multi_label
+        self.cells: Sequence[LabelCell] = values if are_strings(values) else list(map(_key, values))
+        self.labels: dict[LabelCell, tuple[str, ...]] = {}
+        self.faults: dict[LabelCell, str] = {}  # Why a cell gives no label.
+        for cell in dict.fromkeys(self.cells):
+            found = _split(cell, at_commas=multi_label)
+            if found is None or not (found or multi_label):
+                self.faults[cell] = "blank label"
+            elif cell in _EXCEL_ERRORS:
+                self.faults[cell] = "spreadsheet error as label"
+            elif scale is None:
+                self.labels[cell] = found
+            elif (rating := read_rating(",".join(found))) is None:
+                self.faults[cell] = "not a rating"
+            elif (label := scale.label(rating)) is None:
+                self.faults[cell] = "rating left out"
+            else:
+                self.labels[cell] = (label,)
+
+    def take(self, cells: Sequence[LabelCell], name: str, where: str) -> list[Any]:
+        """The labels of the kept cells, unless the column cannot be what the user meant."""
+        used = {cell: self.labels[cell] for cell in dict.fromkeys(cells)}
+        different = dict.fromkeys(label for found in used.values() for label in found)
+        if not self.multi_label:
+            several = next((",".join(found) for found in used.values() if found[1:]), None)
+            if several := several or _find_combination(different):
+                raise InputError(
+                    f"{where} has several labels in a row, such as {several[:60]!r}. "
+                    "Read it with --multi-label."
+                )
+        if len(different) <= len(cells) and _are_ids(different, len(used), len(cells), name):
+            raise InputError(
+                f"{where} has {len(different):,} different values in {len(cells):,} rows, so it "
+                "looks like an id or a text, not a label. Choose another with --label-column."
+            )
+        if len(different) > MAX_LABELS:
+            raise InputError(
+                f"{where} has {len(different):,} different labels; the limit is {MAX_LABELS:,}. If "
+                "it is an id, choose another with --label-column; otherwise merge rare labels."
+            )
+        if self.multi_label:
+            return [list(used[cell]) for cell in cells]
+        return [used[cell][0] for cell in cells]
 
 
 def clean_label(cell: str) -> str:
-    """Spreadsheets and pandas turn the label 1 into 1.0."""
+    """Spreadsheets, pandas and NumPy turn the label 1 into 1.0 or 1.00e+00."""
     label = tidy(cell)
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(label)) else label
+    if label.isdecimal():
+        return "".join(str(int(digit)) for digit in label)  # Narrows full-width digits.
+    is_whole = _FLOAT.fullmatch(label) and float(label).is_integer()
+    return str(int(float(label))) if is_whole else label
 
 
-def split_labels(cell: LabelCell, *, at_commas: bool) -> tuple[str, ...] | None:
+def _key(value: Any) -> LabelCell:
+    return tuple(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
+
+
+def _split(cell: LabelCell, *, at_commas: bool) -> tuple[str, ...] | None:
     """The labels in a cell. None for a blank cell; an empty list says that no label applies."""
     if isinstance(cell, tuple):
         items: Sequence[str] = cell
     elif not (text := tidy(cell)):
         return None
-    elif _PRINTED_LIST.fullmatch(text) and (at_commas or "," in text or not text[1].isdecimal()):
+    elif _PRINTED_LIST.fullmatch(text):  # As pandas saves a column of lists.
         items = ["".join(groups) for groups in _PRINTED_ITEM.findall(text)]
     else:
         items = text.split(",") if at_commas else [text]
     return tuple(dict.fromkeys(filter(None, map(clean_label, items))))
 
 
-def find_combination(labels: Collection[str]) -> str | None:
+def _find_combination(labels: Collection[str]) -> str | None:
     """A label that is plainly several: most that hold commas are made of parts that recur."""
     parts = {label: {part.strip() for part in label.split(",")} for label in labels}
     uses = Counter(part for label in labels for part in parts[label])
@@ -52,14 +103,9 @@ def find_combination(labels: Collection[str]) -> str | None:
     return shared[0] if len(shared) * 2 > len(joined) else None
 
 
-def check_label_count(count: int, rows: int, where: str) -> None:
-    if rows >= _ROWS_TO_TELL_AN_ID and count > 0.9 * rows:
-        raise InputError(
-            f"{where} has {count:,} different values in {rows:,} rows, so it looks like an id "
-            "or a text, not a label. Choose another with --label-column."
-        )
-    if count > MAX_LABELS:
-        raise InputError(
-            f"{where} has {count:,} different labels; the limit is {MAX_LABELS:,}. If it is an "
-            "id, choose another with --label-column; otherwise merge rare labels."
-        )
+def _are_ids(labels: Collection[str], cells: int, rows: int, name: str) -> bool:
+    """Whether nearly every row has a value of its own. A few rows need a second sign."""
+    if min(len(labels), cells) <= 0.9 * rows:
+        return False
+    is_numbering = name_rank(name, LABEL_NAMES) is None and all(map(NUMBER.fullmatch, labels))
+    return rows >= 20 or is_other_name(name) or (rows > 5 and bool(name) and is_numbering)

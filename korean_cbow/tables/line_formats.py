@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from korean_cbow.tables.header import find_named_header
+from korean_cbow.tables.names import TEXT_NAMES, name_rank
 from korean_cbow.tables.profile import SAMPLE_ROWS
-from korean_cbow.tables.records import Splitter
+from korean_cbow.tables.records import PendingLines, Splitter
 from korean_cbow.tables.table import Batch, Table
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?!\S))?(?:\s+|$)")
@@ -23,9 +24,11 @@ def read_plain(
     )
     first = next(parts)
     header = find_named_header([[text] for text in first.columns[0][:SAMPLE_ROWS]], wanted)
-    if header is None:
+    name_row = first.columns[0][header or 0]
+    # In a plain list, a first line such as 제목 or 날짜 is as likely to be one of the texts.
+    if header is None or (not wanted and name_rank(name_row, TEXT_NAMES[: 1 + is_csv]) is None):
         return Table(name, first, parts, has_names=False)
-    names, body = [first.columns[0][header]], slice(header + 1, None)
+    names, body = [name_row], slice(header + 1, None)
     rest = (replace(part, names=names) for part in parts)
     batch = Batch(names, [first.columns[0][body]], first.lines[body])
     return Table(name, batch, rest, header_line=first.lines[header])
@@ -55,5 +58,7 @@ def numbered(batches: Iterator[list[str]]) -> Iterator[tuple[range, list[str]]]:
 
 
 def _unquoted(batches: Iterator[list[str]]) -> Iterator[Batch]:
-    for lines, rows in Splitter.fit(",", []).split(batches):
+    splitter, pending = Splitter.fit(",", []), PendingLines(batches)
+    while pending.refill():
+        lines, rows = splitter.split(pending)
         yield Batch(["text"], [list(map(",".join, rows))], lines)

@@ -8,7 +8,7 @@ from korean_cbow.tables.cells import tidy
 _QUALIFIERS = (
     "kor|ko|kr|korean|eng|en|english|raw|clean|cleaned|original|input|full|user|customer|movie|"
     "product|news|gold|true|main|name|code|id|star|"
-    "고객|상품|제품|영화|사용자|구매|관람|뉴스|기사|문의|상담|민원|원본|입력|한글|영어|사람|상세|대|중|소|명|값|코드"
+    "고객|상품|제품|영화|사용자|구매|관람|뉴스|기사|문의|상담|민원|원본|입력|한글|한국어|영어|사람|상세|대|중|소|명|값|코드"
 )
 
 
@@ -21,8 +21,8 @@ def _names(words: str) -> re.Pattern[str]:
 TEXT_NAMES = [
     _names(
         "text|txt|document|doc|review|sentence|content|comment|body|message|utterance|tweet|"
-        "feedback|korean|텍스트|문서|리뷰|문장|내용|댓글|본문|후기|의견|발화|메시지|코멘트|원문|"
-        "한국어|상품평|감상평|관람평|한줄평|구매평|영화평"
+        "feedback|텍스트|문서|리뷰|문장|내용|댓글|본문|후기|의견|발화|메시지|코멘트|원문|"
+        "상품평|감상평|관람평|한줄평|구매평|영화평"
     ),
     _names(
         "title|headline|question|query|answer|description|summary|제목|질문|문의|답변|설명|요약"
@@ -43,8 +43,8 @@ LABEL_NAMES = [
 # Columns that are neither text nor label, whatever they hold.
 OTHER_NAMES = re.compile(
     "(?:review|user|doc|document|comment|text|product|movie|row|gu|uu|리뷰|댓글|문서|상품|주문|고객)?"
-    "(?:id|idx|index|no|번호|아이디)|unnamed|순번|연번|"
-    "(?:review|created)?(?:date|time|timestamp|at)|날짜|일자|일시|(?:작성|등록)일[자시]?|"
+    "(?:id|idx|index|no|번호|아이디)|unnamed|indexlevel|순번|연번|"
+    "(?:review|created)?(?:date|time|timestamp|at)|타임스탬프|날짜|일자|일시|(?:작성|등록)일[자시]?|"
     "url|link|author|writer|user|username|nickname|작성자|닉네임"
 )
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from korean_cbow.errors import InputError
 from korean_cbow.tables.arrow import strings, typed_array
 from korean_cbow.tables.lines import BATCH_ROWS
 from korean_cbow.tables.table import Batch, unique_names
@@ -65,4 +66,10 @@ def _convert(part: pa.RecordBatch, field: pa.Field) -> pa.Array:
     column = part[field.name]
     if column.type == field.type:
         return column
-    return strings(column) if field.type == pa.string() else column.cast(field.type)
+    try:
+        return strings(column) if field.type == pa.string() else column.cast(field.type)
+    except pa.ArrowException as error:
+        raise InputError(
+            f"Column {field.name!r} mixes values that no one Parquet type holds ({error}). "
+            "Write .jsonl instead."
+        ) from error

@@ -77,9 +77,9 @@ def _read_text(
     if not start.strip():
         raise InputError(f"{name} is empty.")
     batches = line_batches(chain([start], blocks), name)
-    if json_input.is_json(start, ending):
-        if json_input.is_json_lines(start):
-            return json_input.read_json_lines(name, batches)
+    if json_input.is_json_lines(start, ending):
+        return json_input.read_json_lines(name, batches)
+    if json_input.is_json_document(start, ending):
         return json_input.read_json_document(name, "".join([start, *blocks]))
 
     head = next(batches)

@@ -10,6 +10,36 @@ from korean_cbow.limits import MAX_TEXT_CHARACTERS
 Records = tuple[Sequence[int], list[list[str]]]  # Line numbers, and the cells of each row.
 
 
+_PADDED = re.compile(r'(?:(?: *"(?:[^"]|"")*+"|[^",;]*+)(?:[,;]|$))++')
+
+
+class PendingLines:
+    """Lines not yet made into rows. A row may take lines from the batches after its own."""
+
+    def __init__(self, batches: Iterator[list[str]], first_line: int = 1) -> None:
+        self._batches, self._number = batches, first_line
+        self.lines: list[str] = []
+
+    def refill(self) -> bool:
+        """Whether any lines are left."""
+        self.lines = self.lines or next(self._batches, [])
+        return bool(self.lines)
+
+    def take(self, count: int) -> range:
+        """Finish with the first lines; their numbers."""
+        self.lines, self._number = self.lines[count:], self._number + count
+        return range(self._number - count, self._number)
+
+    def following(self, at: int) -> Iterator[str]:
+        while True:
+            if at == len(self.lines):
+                self.lines = self.lines + next(self._batches, [])
+            if at == len(self.lines):
+                return
+            yield self.lines[at] + "\n"
+            at += 1
+
+
 @dataclass
 class Splitter:
     delimiter: str
@@ -28,73 +58,61 @@ class Splitter:
             delimiter,
             quoting=delimiter in ",;" or not _has_bare_quotes(rows),
             width=max(set(widths), key=widths.count, default=1),
-            starts={row[0] for row in plain},
-            ends={row[-1] for row in plain},
+            starts={row[0] for row in plain} - {""},
+            ends={row[-1] for row in plain} - {""},
         )
 
-    def split(self, batches: Iterator[list[str]], first_line: int = 1) -> Iterator[Records]:
-        """The rows of each batch of lines. A row may take lines from the batches after it."""
-        lines: list[str] = []
-        while lines := lines or next(batches, []):
-            count = len(lines)
-            rows = [line.split(self.delimiter) for line in lines]
-            inside: set[int] = set()
-            end = 0
-            for at in [at for at, line in enumerate(lines) if '"' in line] if self.quoting else []:
-                if at >= end and (quoted := self._read_quoted(lines, at, batches)):
-                    rows[at], end = quoted
-                    inside.update(range(at + 1, end))
-            numbers: Sequence[int] = range(first_line, first_line + count)
-            if inside:
-                kept = [at for at in range(count) if at not in inside]
-                numbers, rows = [numbers[at] for at in kept], [rows[at] for at in kept]
-            yield numbers, rows
-            first_line, lines = first_line + max(count, end), lines[max(count, end) :]
+    def split(self, pending: PendingLines) -> Records:
+        """The rows that start in the next batch of lines."""
+        pending.refill()
+        lines, end = pending.lines, 0
+        rows = [line.split(self.delimiter) for line in lines]
+        inside: set[int] = set()
+        for at in [at for at, line in enumerate(lines) if '"' in line] if self.quoting else []:
+            if at >= end and (quoted := self._read_quoted(pending, at)):
+                rows[at], end = quoted
+                inside.update(range(at + 1, end))
+        numbers = pending.take(max(len(lines), end))
+        if not inside:
+            return numbers, rows
+        kept = [at for at in range(len(lines)) if at not in inside]
+        return [numbers[at] for at in kept], [rows[at] for at in kept]
 
-    def _read_quoted(
-        self, lines: list[str], start: int, batches: Iterator[list[str]]
-    ) -> tuple[list[str], int] | None:
+    def _read_quoted(self, pending: PendingLines, start: int) -> tuple[list[str], int] | None:
         """The cells and end of a properly quoted row; None if its quotes are only text."""
-        padded = f'{self.delimiter} "' in lines[start] and self._is_padded(lines[start])
         reader = csv.reader(
-            _following(lines, start, batches),
+            pending.following(start),
             delimiter=self.delimiter,
             strict=True,
-            skipinitialspace=padded,
+            skipinitialspace=self._is_padded(pending.lines[start]),
         )
         try:
             cells = next(reader)
         except csv.Error:
             return None
         end = start + reader.line_num
-        if end > start + 1 and self._are_rows(lines[start:end]):
+        if end > start + 1 and self._are_rows(pending.lines[start:end]):
             return None
         return cells, end
 
     def _is_padded(self, line: str) -> bool:
         """Whether a quoted cell follows a delimiter and a space, as in `1, "text"`."""
-        return bool(re.search(f'^[^"]*[,;] "[^"]*(""[^"]*)*"({re.escape(self.delimiter)}|$)', line))
+        return self.delimiter + ' "' in line and bool(_PADDED.fullmatch(line))
 
     def _are_rows(self, lines: list[str]) -> bool:
         """Whether lines between two quotes are rows of their own, which must not be merged."""
-        rows = [line.split(self.delimiter) for line in lines if line]
-        if self.width < 2 or any(len(row) < self.width for row in rows):
+        fits = [self._is_row(line) for line in lines if line]
+        return self.width > 1 and fits[0] and sum(fits) >= 0.75 * len(fits)
+
+    def _is_row(self, line: str) -> bool:
+        cells = line.split(self.delimiter)
+        if len(cells) < self.width:
             return False
-        return (
-            self.delimiter not in ",;"
-            or all(row[-1] in self.ends for row in rows)
-            or all(row[0] in self.starts for row in rows)
-        )
-
-
-def _following(lines: list[str], at: int, batches: Iterator[list[str]]) -> Iterator[str]:
-    while True:
-        if at == len(lines):
-            lines.extend(next(batches, []))
-        if at == len(lines):
-            return
-        yield lines[at] + "\n"
-        at += 1
+        if cells[-1] in self.ends or cells[0] in self.starts:
+            return True
+        # Texts seldom hold the other delimiters, so there the right number of cells is enough.
+        is_full = len(cells) == self.width and bool(cells[0] and cells[-1])
+        return self.delimiter not in ",;" and is_full and '""' not in line
 
 
 def _has_bare_quotes(rows: list[list[str]]) -> bool:

@@ -8,13 +8,12 @@ _LISTED_LINES = 5
 
 @dataclass
 class ReadReport:
-    file: str
     text_columns: list[str]  # Names, or "column 2" where there is none.
     label_column: str
+    layout: str  # The file, sheet, columns and header, in a sentence.
     lines: Sequence[int]  # Where each kept row starts in the file, from 1.
     skipped: dict[str, list[int]]  # Reason: line numbers.
-    header_line: int | None = None
-    sheet: str | None = None
+    multiline: list[int]  # Kept rows whose text spans lines, as rows merged by a stray quote do.
 
     @property
     def counts(self) -> dict[str, int]:
@@ -23,21 +22,20 @@ class ReadReport:
 
     def describe(self) -> str:
         """The columns taken, then a line for each reason for skipping."""
-        sheet = f", sheet {self.sheet!r}" if self.sheet else ""
-        header = f", under the header on line {self.header_line}" if self.header_line else ""
-        texts = " + ".join(map(repr, self.text_columns))
-        taken = f"text from {texts}, label from {self.label_column!r}"
-        summary = f"{self.file}{sheet}: {_rows(len(self.lines))}{header}; {taken}."
-        return "\n".join([summary, *self.describe_skipped()])
-
-    def describe_skipped(self) -> list[str]:
-        notes = []
+        notes = [f"Read {_rows(len(self.lines))} from {self.layout}"]
         for reason, lines in self.skipped.items():
-            listed = ", ".join(map(str, lines[:_LISTED_LINES]))
-            more = ", ..." if len(lines) > _LISTED_LINES else ""
-            word = "line" if len(lines) == 1 else "lines"
-            notes.append(f"Skipped {_rows(len(lines))}, {reason}: {word} {listed}{more}")
-        return notes
+            notes.append(f"Skipped {_rows(len(lines))}, {reason}: {_listed(lines)}")
+        if self.multiline:
+            notes.append(
+                f"Kept line breaks in the text of {_rows(len(self.multiline))}: "
+                + _listed(self.multiline)
+            )
+        return "\n".join(notes)
+
+
+def _listed(lines: list[int]) -> str:
+    more = ", ..." if len(lines) > _LISTED_LINES else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_LISTED_LINES]))}{more}"
 
 
 def _rows(count: int) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from json.encoder import encode_basestring
+from types import NoneType
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.arrow import text_array
-from korean_cbow.tables.cells import are_strings, to_json
+from korean_cbow.tables.cells import to_json
 from korean_cbow.tables.table import Batch, Column, python_values, unique_names
 
 _FORMULA = r"^[\t\r\n]*[=+\-@]"
@@ -65,15 +66,24 @@ def same_columns(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 
 def _json_values(values: Sequence[Any]) -> Iterable[str]:
-    return map(encode_basestring if are_strings(values) else _json_value, values)
+    kinds = set(map(type, values))
+    if kinds <= {str}:
+        return map(encode_basestring, values)
+    if kinds <= {int, float, bool, NoneType}:
+        numbers = to_json(values)[1:-1].replace("-Infinity", "NaN").replace("Infinity", "NaN")
+        return numbers.replace("NaN", "null").split(", ")
+    if kinds <= {str, NoneType}:
+        return ("null" if value is None else encode_basestring(value) for value in values)
+    return (to_json(_finite(value)) for value in values)
 
 
-def _json_value(value: Any) -> str:
-    if value is None:
-        return "null"
-    if isinstance(value, float):
-        return float.__repr__(value) if math.isfinite(value) else "null"
-    return str(value) if type(value) is int else to_json(value)
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _utf8(text: str) -> bytes:

@@ -33,7 +33,7 @@ def iter_texts(
 def iter_corpus(path: FilePath) -> Iterator[str]:
     """The texts to learn vectors from: whole lines, or a table's text columns. None is blank."""
     with open_table(path) as table:
-        columns = Columns(table, table.first)
+        columns = Columns(table)
         if not (positions := columns.likely_texts()):
             raise columns.error("has no column of text to use as a corpus.")
         for batch in table.batches():
@@ -51,7 +51,7 @@ def open_texts(
     with open_table(
         path, encoding=encoding, sheet=sheet, wanted=wanted, needs_columns=is_chosen and not wanted
     ) as table:
-        yield table, Columns(table, table.first).choose_texts(text_column, None, "--text-column")
+        yield table, Columns(table).choose_texts(text_column, None, "--text-column")
 
 
 def batch_texts(batch: Batch, positions: Sequence[int], file: str) -> list[str]:
@@ -61,7 +61,10 @@ def batch_texts(batch: Batch, positions: Sequence[int], file: str) -> list[str]:
     joined = (" ".join(filter(None, row)) for row in rows) if columns[1:] else columns[0]
     texts = list(map(_compose, joined))
     if batch.json_objects is not None:
-        texts = list(map(without_surrogates, texts))
+        try:
+            "".join(texts).encode()
+        except UnicodeEncodeError:
+            texts = list(map(without_surrogates, texts))
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
         line = batch.lines[list(map(len, texts)).index(longest)]
         raise InputError(

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, BinaryIO
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.tables.cells import cell_text
@@ -22,7 +28,9 @@ def read_workbook(
     try:
         with CalamineWorkbook.from_filelike(file) as book:
             titles = _visible_sheets(book) if sheet is None else [_named_sheet(book, sheet)]
-            sheets = {title: book.get_sheet_by_name(title) for title in titles}
+            sheets = {
+                title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles
+            }
     except CalamineError as error:
         raise InputError(
             f"{name} is not a readable spreadsheet ({error}). If it is an archive, unpack it; "
@@ -51,13 +59,15 @@ def read_workbook(
 
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:
-    return (list(map(_value, row)) for row in sheet.iter_rows())
+    return (list(map(_value, row)) for row in sheet.iter_rows(preserve_errors=True))
 
 
 def _value(cell: Any) -> Any:
     """A spreadsheet stores every number as a float."""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:
         return int(cell)
+    if isinstance(cell, CellError):
+        return cell.value
     return None if cell == "" else cell
 
 
