@@ -88,7 +88,7 @@ class Tokenizer:
         if self.function is not None:
             return Function(self.function)
         with _starting:
-            return _shared_tagger(self.tagger_type, self.user_words)
+            return _shared_tagger(self.tagger_type, self.user_words)  # type: ignore[arg-type]
 
     def _require_tags(self) -> None:
         """Refuse to go on if the tagger knows no parts of speech."""

@@ -70,10 +70,12 @@ def get_tokenizer(
 
 
 def tokenizer_from_config(
-    config: Mapping[str, Any], tokenizer: SplitFunction | None = None
+    config: Mapping[str, Any], tokenizer: SplitFunction | Tokenizer | None = None
 ) -> Tokenizer:
     """The tokenizer that `Tokenizer.config` described. A record never names code or a file."""
     name, options = config["name"], config["options"]
+    if isinstance(tokenizer, Tokenizer) and name == CALLABLE:
+        tokenizer = tokenizer.function
     if name == CALLABLE and not callable(tokenizer):
         raise InputError(
             "This model was trained with a tokenizer function, and a model file holds no code. "

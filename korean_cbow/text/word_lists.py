@@ -9,6 +9,8 @@ from korean_cbow.text.normalize import normalize
 
 WordList = Iterable[str] | str | os.PathLike[str]
 
+_ENCODINGS = ["utf_8", "utf_16", "cp949"]
+
 
 def read_word_list(option: str, words: WordList) -> tuple[str, ...]:
     """The distinct entries, sorted, with each tab-separated field normalised like a text."""
@@ -26,7 +28,9 @@ def _read_lines(option: str, path: Path) -> list[str]:
 
     if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on an overlong name.)
         raise InputError(f"{option}: there is no file {path}. Give a file or a list of words.")
-    text = from_path(path, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0).best()
+    text = from_path(
+        path, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+    ).best()
     if text is None:
         raise InputError(f"{option}: {path} is not UTF-8, UTF-16 or CP949 text. Save it as UTF-8.")
     return str(text).splitlines()

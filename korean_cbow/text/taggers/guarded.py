@@ -1,13 +1,16 @@
 """Shielding a tagger from the input that makes it hang, raise or lose text."""
 
 import re
+from collections.abc import Iterator
 from typing import ClassVar
 
 from korean_cbow.text.taggers.base import Tagged, Tagger
 from korean_cbow.text.taggers.pieces import pieces
 
 # Runs of bare Hangul letters, such as ㅋㅋ, and each character past 16 bits, such as an emoji.
-LETTERS_AND_EMOJI = re.compile(r"([\u1100-\u11ff\u3130-\u318f]+|[\U00010000-\U0010ffff])")
+LETTERS_AND_EMOJI = (
+    r"[\u1100-\u11ff\u3130-\u318f\ua960-\ua97f\ud7a4-\ud7ff]+|[\U00010000-\U0010ffff]"
+)
 
 
 class GuardedTagger(Tagger):
@@ -16,7 +19,7 @@ class GuardedTagger(Tagger):
     is_slow = True
     longest_piece: ClassVar[int] = 500
     longest_run: ClassVar[int] = 60  # Characters without a space.
-    withheld: ClassVar[re.Pattern[str] | None] = None  # Matches become tokens, unanalysed.
+    withheld: ClassVar[re.Pattern[str] | None] = None  # A match becomes a token as it is.
     unknown_tag: ClassVar[str]
 
     def analyze(self, piece: str) -> Tagged:
@@ -25,12 +28,16 @@ class GuardedTagger(Tagger):
 
     def pos(self, text: str) -> Tagged:
         tagged: Tagged = []
-        for index, part in enumerate(self.withheld.split(text) if self.withheld else [text]):
-            if index % 2:
-                tagged.append((part, self.unknown_tag))
-                continue
-            for piece in pieces(part, self.longest_piece, self.longest_run):
-                found = [(" ".join(token.split()), tag) for token, tag in self.analyze(piece)]
-                found = [pair for pair in found if pair[0]]
-                tagged += found or [(word, self.unknown_tag) for word in piece.split()]
+        done = 0
+        for match in self.withheld.finditer(text) if self.withheld else ():
+            tagged += self._in_pieces(text[done : match.start()])
+            tagged.append((match[0], self.unknown_tag))
+            done = match.end()
+        tagged += self._in_pieces(text[done:])
         return tagged
+
+    def _in_pieces(self, text: str) -> Iterator[tuple[str, str]]:
+        for piece in pieces(text, self.longest_piece, self.longest_run):
+            found = [(" ".join(token.split()), tag) for token, tag in self.analyze(piece)]
+            found = [pair for pair in found if pair[0]]
+            yield from found or [(word, self.unknown_tag) for word in piece.split()]

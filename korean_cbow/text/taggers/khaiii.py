@@ -1,5 +1,6 @@
 """khaiii, which users build from source."""
 
+import atexit
 import locale
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -30,6 +31,7 @@ class Khaiii(GuardedTagger):
 
         _check_locale()
         self._api = khaiii.KhaiiiApi()
+        atexit.register(self._api.close)  # Left until later, closing prints a traceback.
         self._one_at_a_time = Lock()
 
     def analyze(self, piece: str) -> Tagged:

@@ -22,7 +22,7 @@ class Kiwi(GuardedTagger):
     def __init__(self, user_words: Mapping[str, str]) -> None:
         import kiwipiepy
 
-        self._kiwi = kiwipiepy.Kiwi(num_workers=0)  # It releases the GIL, so our threads serve.
+        self._kiwi = kiwipiepy.Kiwi(num_workers=1)  # It releases the GIL, so our threads serve.
         for word, tag in user_words.items():
             self._kiwi.add_user_word(word, tag)
         self._kiwi.tokenize("")  # The first call builds the dictionary; threads must not race it.

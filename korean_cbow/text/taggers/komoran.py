@@ -1,5 +1,6 @@
 """Komoran, through konlpy."""
 
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +15,8 @@ class Komoran(JavaTagger):
     tags = f"{SEJONG_TAGS} SP SS SO SW NF NV NA"
     unknown_tag = "NA"
     takes_user_words = True
-    withheld = LETTERS_AND_EMOJI  # It raises on emoji, and turns ㅋㅋㅠㅠ into ㅋ큐ㅠ.
+    # It raises on emoji, and turns ㅋㅋㅠㅠ into ㅋ큐ㅠ.
+    withheld = re.compile(LETTERS_AND_EMOJI)
 
     def new_engine(self, **options: str) -> Any:
         if not self._user_words:

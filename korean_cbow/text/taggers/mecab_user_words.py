@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from korean_cbow.text.taggers.base import Tagged
 
-# Mecab reads a Latin letter as a noun, so the particles and endings around it parse as usual.
-_STAND_IN = "X"
+# Mecab reads a Hanja as a noun, so the particles and endings around it parse as usual.
+_STAND_IN = "漢"
 
 
 class UserWords:

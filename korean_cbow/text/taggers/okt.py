@@ -12,3 +12,4 @@ class Okt(JavaTagger):
     )
     noun_tags = ("Noun",)
     unknown_tag = "Unknown"
+    longest_run = 40  # Its time grows with the square of a run.
