@@ -1,6 +1,7 @@
 """Tokenizing a large batch: on all cores, with a progress bar, and from the cache."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from korean_cbow.parallel import slices, thread_map
 from korean_cbow.progress import progress
@@ -9,52 +10,58 @@ from korean_cbow.text.token_cache import TokenCache
 from korean_cbow.text.workers import process_map
 
 Work = Callable[[Sequence[str]], list[str]]
+Chunks = list[Sequence[str]]
 
+_DESCRIPTION = "Tokenizing"
 # Characters in a chunk, the unit of progress and of a worker's task.
 _CHUNK = 50_000
 _SLOW_CHUNK = 10_000
 _CHUNKS_WORTH_PROCESSES = 8
 
 
-def run_batch(work: Work, texts: Sequence[str], tagger: type[Tagger], settings: str) -> list[str]:
-    """One line for each text. `settings` must name everything else that the lines depend on."""
-    if not tagger.is_slow:
-        lines = _run(work, _chunks(texts, _CHUNK), tagger, lambda chunk, lines: None)
-        return [line for chunk in lines for line in chunk]
+def run_batch(
+    work: Work, texts: Sequence[str], tagger: type[Tagger], settings: str
+) -> Iterator[str]:
+    """One line for each text, as they are ready, so that the caller works beside the workers.
 
-    cache = TokenCache(settings)
-    known = cache.read(texts)
+    `settings` must name everything but the text that a line depends on.
+    """
+    if tagger.is_slow:
+        return _cached_lines(work, texts, tagger, TokenCache(settings))
+    return chain.from_iterable(_chunk_lines(work, _chunks(texts, _CHUNK), tagger))
 
+
+def _chunk_lines(work: Work, chunks: Chunks, tagger: type[Tagger]) -> Iterator[list[str]]:
+    in_processes = tagger.needs_processes and len(chunks) >= _CHUNKS_WORTH_PROCESSES
+    with progress(_DESCRIPTION, len(chunks)) as advance:
+        for lines in process_map(work, chunks) if in_processes else map(work, chunks):
+            advance(1)
+            yield lines
+
+
+def _cached_lines(
+    work: Work, texts: Sequence[str], tagger: type[Tagger], cache: TokenCache
+) -> Iterator[str]:
     def keep(chunk: Sequence[str], lines: list[str]) -> None:
         new = dict(zip(chunk, lines, strict=True))
         known.update(new)
         cache.write(new)  # Chunk by chunk, so that an interrupted run resumes.
 
-    missing = [text for text in dict.fromkeys(texts) if text not in known]
-    _run(work, _chunks(missing, _SLOW_CHUNK), tagger, keep)
-    return [known[text] for text in texts]
+    def work_and_keep(chunk: Sequence[str]) -> None:
+        keep(chunk, work(chunk))
+        advance(1)
 
-
-def _run(
-    work: Work,
-    chunks: list[Sequence[str]],
-    tagger: type[Tagger],
-    keep: Callable[[Sequence[str], list[str]], None],
-) -> list[list[str]]:
-    with progress("Tokenizing", len(chunks)) as advance:
-
-        def finish(chunk: Sequence[str], lines: list[str]) -> list[str]:
+    known = cache.read(texts)
+    chunks = _chunks([text for text in dict.fromkeys(texts) if text not in known], _SLOW_CHUNK)
+    if tagger.needs_processes:
+        for chunk, lines in zip(chunks, _chunk_lines(work, chunks, tagger), strict=True):
             keep(chunk, lines)
-            advance(1)
-            return lines
-
-        if tagger.is_slow and not tagger.needs_processes:
-            return thread_map(lambda chunk: finish(chunk, work(chunk)), chunks)
-        in_processes = tagger.needs_processes and len(chunks) >= _CHUNKS_WORTH_PROCESSES
-        results = process_map(work, chunks) if in_processes else map(work, chunks)
-        return list(map(finish, chunks, results))
+    else:
+        with progress(_DESCRIPTION, len(chunks)) as advance:
+            thread_map(work_and_keep, chunks)
+    return map(known.__getitem__, texts)
 
 
-def _chunks(texts: Sequence[str], characters: int) -> list[Sequence[str]]:
+def _chunks(texts: Sequence[str], characters: int) -> Chunks:
     size = max(1, characters * len(texts) // (sum(map(len, texts)) + 1))
     return [texts[part] for part in slices(len(texts), size)]

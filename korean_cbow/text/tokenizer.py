@@ -43,11 +43,11 @@ class Tokenizer:
 
     def tabbed_all(self, texts: Iterable[str]) -> list[str]:
         """Each text's tokens joined by tabs, which is far cheaper to hold and send than lists."""
-        return self._batch(self._token_lines, texts)
+        return list(self._batch(self._token_lines, texts))
 
     def morphs_all(self, texts: Iterable[str]) -> list[list[str]]:
         """`morphs` of each text, on all cores."""
-        return [_split(line) for line in self.tabbed_all(texts)]
+        return list(map(_split, self._batch(self._token_lines, texts)))
 
     def pos_all(self, texts: Iterable[str]) -> list[Tagged]:
         """`pos` of each text, on all cores."""
@@ -130,7 +130,9 @@ class Tokenizer:
     def _tagged_lines(self, texts: Sequence[str]) -> list[str]:
         return ["\t".join(map("\t".join, self._tagged(text))) for text in normalize_all(texts)]
 
-    def _batch(self, work: Callable[[Sequence[str]], list[str]], texts: Iterable[str]) -> list[str]:
+    def _batch(
+        self, work: Callable[[Sequence[str]], list[str]], texts: Iterable[str]
+    ) -> Iterable[str]:
         if isinstance(texts, str):
             raise InputError("Expected a list of texts, not one string. Put it in a list.")
         texts = list(map(_checked, texts))

@@ -98,10 +98,11 @@ def test_joblib_workers_take_a_started_tokenizer():
     assert joblib.Parallel(n_jobs=2)(jobs) == [expected] * 2
 
 
-def test_java_started_by_a_thread_is_silent_and_lets_workers_run_and_python_exit(script):
+def test_java_started_by_a_thread_leaves_output_workers_signals_and_exit_alone(script):
     pytest.importorskip("konlpy")
     code = """
-import threading
+import signal, threading
+signal.signal(signal.SIGTERM, lambda *_: print("terminated"))
 java = get_tokenizer("hannanum")
 thread = threading.Thread(target=java.morphs, args=["좋다"])
 thread.start()
@@ -109,8 +110,13 @@ thread.join()
 check()
 import jpype
 jpype.java.lang.System.out.println("noise")
+signal.raise_signal(signal.SIGTERM)
+try:
+    signal.raise_signal(signal.SIGINT)
+except KeyboardInterrupt:
+    print("interrupted")
 """
-    assert script(code) == ["2"]
+    assert script(code) == ["2", "terminated", "interrupted"]
 
 
 @pytest.mark.xdist_group("jvm")
