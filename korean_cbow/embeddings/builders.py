@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.methods.base import Builder
@@ -14,11 +14,14 @@ from korean_cbow.embeddings.methods.lsa import Lsa, LsaContext, LsaTfidf, Ppmi, 
 from korean_cbow.embeddings.methods.nplm import Nplm
 from korean_cbow.embeddings.methods.swivel import Swivel
 from korean_cbow.embeddings.methods.word2vec import Word2Vec
+from korean_cbow.embeddings.rescale import scale_to_unit, whiten
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.limits import MAX_DIMENSIONS
 
 DEFAULT_DIM = 100
+
+Settings = TypeVar("Settings", bound=BaseModel)
 
 BUILDERS: dict[str, type[Builder]] = {
     "word2vec": Word2Vec,
@@ -35,13 +38,18 @@ BUILDERS: dict[str, type[Builder]] = {
 
 
 def check_params(name: str, params: Mapping[str, Any] | None = None) -> Builder:
-    """The named builder with these parameters, which may be strings from the command line."""
+    """The named builder with these parameters."""
     check_name("embedding", name, BUILDERS)
-    valid = BUILDERS[name].model_fields
+    return parse_params(name, BUILDERS[name], params)
+
+
+def parse_params(name: str, model: type[Settings], params: Mapping[str, Any] | None) -> Settings:
+    """An embedding's checked parameters, which may be strings from the command line."""
+    valid = model.model_fields
     for key in params or {}:
         check_name(f"{name} parameter", key, valid)
     try:
-        return BUILDERS[name](**(params or {}))
+        return model(**(params or {}))
     except ValidationError as error:
         fault = error.errors()[0]
         culprit = f" {fault['loc'][0]}={fault['input']!r}" if fault["loc"] else "s"
@@ -75,5 +83,9 @@ def build_vectors(
     vectors = builder.train(corpus, builder.vocabulary_size(corpus), int(dim), random_state)
     if vectors.counts is None:
         vectors.counts = corpus.counts[: len(vectors)]
+    if builder.whiten:
+        whiten(vectors, builder.whiten)
+    if builder.unit_length:
+        scale_to_unit(vectors)
     vectors.tokenizer_name = corpus.tokenizer_name
     return vectors

@@ -1,6 +1,7 @@
 """What every builder is: checked settings, and a way to train vectors with them."""
 
 from abc import abstractmethod
+from bisect import bisect
 from typing import Annotated, Literal
 
 import numpy as np
@@ -11,7 +12,11 @@ from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 
 Side = Literal["input", "output", "sum", "joined"]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+LearningRate = Annotated[float, Field(gt=0, le=10)]
 Window = Annotated[int, Field(ge=1, le=1_000)]
+
+_CORPUS_SIZES, _MIN_COUNTS = (200_000, 2_000_000, 10_000_000), (1, 2, 3, 5)
 
 
 class Builder(BaseModel):
@@ -21,6 +26,8 @@ class Builder(BaseModel):
 
     min_count: PositiveInt | None = None
     max_words: PositiveInt = 200_000
+    whiten: Fraction = 0.5
+    unit_length: bool = False
 
     @abstractmethod
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
@@ -28,7 +35,7 @@ class Builder(BaseModel):
 
     def vocabulary_size(self, corpus: TokenCorpus) -> int:
         # A small corpus cannot spare its rare words; in a large one they are mostly typos.
-        min_count = self.min_count or int(np.digitize(corpus.token_count, [0, 2e5, 2e6, 1e7, 1e7]))
+        min_count = self.min_count or _MIN_COUNTS[bisect(_CORPUS_SIZES, corpus.token_count)]
         size = int((corpus.counts >= min_count).sum())
         if not size:
             raise InputError(f"No word occurs {min_count} times in the corpus. Lower min_count.")

@@ -1,17 +1,20 @@
 """FastText (Bojanowski et al., 2017), trained by gensim on n-grams that we number ourselves."""
 
 from collections import Counter
+from dataclasses import asdict
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import PositiveInt, model_validator
 
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.methods.base import choose_side
-from korean_cbow.embeddings.methods.word2vec import Word2Vec
+from korean_cbow.embeddings.methods.continued import keep_earlier_words
+from korean_cbow.embeddings.methods.word2vec import Word2Vec, set_vocabulary
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
 from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.errors import InputError
 
 
 class FastText(Word2Vec):
@@ -34,7 +37,8 @@ class FastText(Word2Vec):
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
         import gensim
 
-        words, rule = corpus.words[:size], self.rule
+        start, words = self._starting_vectors(dim), corpus.words[:size]
+        rule = self._rule_for(start)
         cut = [rule.ngrams(word) for word in words]
         ngrams = [ngram for ngram, _ in Counter(chain(*cut)).most_common(self.max_ngrams)]
         row_of = {ngram: row for row, ngram in enumerate(ngrams)}
@@ -42,12 +46,41 @@ class FastText(Word2Vec):
 
         options = self.gensim_options(corpus, dim, seed)
         model = gensim.models.FastText(bucket=max(len(ngrams), 1), **options)
+        keyed = model.wv
         # A bucket for each n-gram instead of a hash: no collisions, no idle rows, and jamo.
-        model.wv.recalc_char_ngram_buckets = lambda: setattr(model.wv, "buckets_word", buckets)
-        self._fit(model, corpus, size)
+        keyed.recalc_char_ngram_buckets = lambda: setattr(keyed, "buckets_word", buckets)
+        set_vocabulary(model, corpus, size)
+        if start is not None:
+            _resume(keyed, row_of, start)
+        self._fit(model, corpus, [keyed.vectors_vocab_lockf, keyed.vectors_ngrams_lockf])
 
-        pieces = model.wv.vectors_ngrams
+        pieces = keyed.vectors_ngrams[: len(ngrams)]  # N-grams have no output vectors.
         pieces = choose_side(self.vectors, pieces, np.zeros_like(pieces)).astype(np.float16)
         subwords = Subwords(rule, ngrams, np.arange(len(ngrams), dtype=np.int32), pieces)
-        matrix = choose_side(self.vectors, model.wv.vectors, model.syn1neg)
-        return WordVectors(words, matrix, subwords=subwords)
+        matrix = choose_side(self.vectors, keyed.vectors, model.syn1neg)
+        vectors = WordVectors(words, matrix, corpus.counts[:size], subwords=subwords)
+        return keep_earlier_words(vectors, start)
+
+    def _rule_for(self, start: WordVectors | None) -> NgramRule:
+        """Continued training cuts words as the earlier training did."""
+        if start is None or start.subwords is None:
+            return self.rule
+        rule = start.subwords.rule
+        for name, earlier in asdict(rule).items():
+            if name in self.model_fields_set and getattr(self, name) not in (None, earlier):
+                raise InputError(f"{self.start_from} was trained with {name}={earlier}; keep that.")
+        return rule
+
+
+def _resume(keyed: Any, row_of: dict[str, int], start: WordVectors) -> None:
+    """Set gensim's n-gram and word rows so that each known word has its earlier vector."""
+    if start.subwords is not None:
+        for ngram, row in zip(start.subwords.ngrams, start.subwords.rows, strict=True):
+            if ngram in row_of:
+                keyed.vectors_ngrams[row_of[ngram]] = start.subwords.matrix[row]
+    for row, earlier in enumerate(start.rows(keyed.index_to_key)):
+        if earlier >= 0:
+            pieces = keyed.vectors_ngrams[keyed.buckets_word[row]]
+            keyed.vectors_vocab[row] = (len(pieces) + 1) * start.matrix[earlier] - pieces.sum(
+                axis=0
+            )

@@ -1,13 +1,22 @@
 """GloVe (Pennington et al., 2014): w·c + b + b' fitted to log counts, by AdaGrad."""
 
+from itertools import pairwise
+
 import numpy as np
 from numba import njit
-from pydantic import Field, PositiveFloat
+from pydantic import PositiveFloat
 from scipy import sparse
 
 from korean_cbow.embeddings.cooccurrence import Decay, count_pairs, window_weights
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.base import Side, Window, choose_side, epochs_for
+from korean_cbow.embeddings.methods.base import (
+    Fraction,
+    LearningRate,
+    Side,
+    Window,
+    choose_side,
+    epochs_for,
+)
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.methods.shards import Shards
 from korean_cbow.embeddings.table import WordVectors
@@ -20,8 +29,8 @@ class Glove(GradientBuilder):
     window: Window = 10
     decay: Decay = "harmonic"
     x_max: PositiveFloat = 10
-    power: float = Field(0.75, ge=0, le=1)
-    learning_rate: PositiveFloat = 0.15
+    power: Fraction = 0.75
+    learning_rate: LearningRate = 0.15
     vectors: Side = "sum"
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
@@ -42,7 +51,7 @@ class GloveModel:
         self._rng = rng = np.random.default_rng(seed)
         self._rate = np.float32(settings.learning_rate)
         self._shards = shards = Shards(counts, _GROUP_SIZE)
-        for first, last in zip(shards.starts, shards.starts[1:], strict=False):
+        for first, last in pairwise(shards.starts):
             order = first + rng.permutation(last - first)
             for column in (shards.rows, shards.columns, shards.counts):
                 column[first:last] = column[order]

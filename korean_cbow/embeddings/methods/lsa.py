@@ -8,7 +8,7 @@ from scipy import sparse
 
 from korean_cbow.embeddings.cooccurrence import Decay, count_pairs, window_weights
 from korean_cbow.embeddings.corpus import END, TokenCorpus
-from korean_cbow.embeddings.methods.base import Builder, Side, Window, choose_side
+from korean_cbow.embeddings.methods.base import Builder, Fraction, Side, Window, choose_side
 from korean_cbow.embeddings.methods.svd import right_singular
 from korean_cbow.embeddings.table import WordVectors
 
@@ -16,7 +16,8 @@ from korean_cbow.embeddings.table import WordVectors
 class Lsa(Builder):
     """Each line of the corpus is a document. A word's vector is its row of U·S^exponent."""
 
-    exponent: float = Field(0.5, ge=0, le=1)
+    exponent: Fraction = 0.5
+    unit_length: bool = True
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
         weights = self.word_weights(corpus, size)
@@ -62,11 +63,12 @@ def document_counts(corpus: TokenCorpus, size: int) -> Iterator[sparse.csr_array
 
 
 class LsaContext(Builder):
-    """Words against the words around them. The input vectors are U·S^exponent, the output V·S^…"""
+    """Words against their neighbours. Input vectors come from U, output vectors from V."""
 
     window: Window = 5
     decay: Decay = "linear"
-    exponent: float = Field(0.5, ge=0, le=1)
+    exponent: Fraction = 0.5
+    unit_length: bool = True
     vectors: Side = "input"
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
@@ -91,7 +93,7 @@ class Ppmi(LsaContext):
 
 
 class ShiftedPpmi(Ppmi):
-    shift: float = Field(5, ge=1)
+    shift: float = Field(2, ge=1)
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         return positive_pmi(counts, self.smoothing, self.shift)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from pydantic import Field, PositiveFloat
+from pydantic import Field
 
 from korean_cbow.embeddings.corpus import END, TokenCorpus
 from korean_cbow.embeddings.methods.adagrad import Adagrad
-from korean_cbow.embeddings.methods.base import Side, choose_side, epochs_for
+from korean_cbow.embeddings.methods.base import LearningRate, Side, choose_side, epochs_for
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.parallel import single_threaded_blas, slices, thread_map
@@ -21,7 +21,7 @@ class Nplm(GradientBuilder):
     window: int = Field(4, ge=1, le=32)
     negative: int = Field(64, ge=1, le=4_096)
     subsample: float = Field(1e-3, ge=0, lt=1)
-    learning_rate: PositiveFloat = 0.1
+    learning_rate: LearningRate = 0.1
     vectors: Side = "sum"
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, FilePath, PositiveFloat, PositiveInt
+from pydantic import Field, FilePath, PositiveInt, model_validator
 
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.base import Builder, Side, Window, choose_side, epochs_for
+from korean_cbow.embeddings.methods.base import (
+    Builder,
+    LearningRate,
+    Side,
+    Window,
+    choose_side,
+    epochs_for,
+)
+from korean_cbow.embeddings.methods.continued import keep_earlier_words
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.parallel import core_count
 from korean_cbow.progress import progress
@@ -21,18 +29,29 @@ class Word2Vec(Builder):
     window: Window = 5
     negative: PositiveInt = Field(5, le=1_000)
     subsample: float = Field(1e-3, ge=0, lt=1)
-    learning_rate: PositiveFloat = 0.05
+    learning_rate: LearningRate = 0.05
     epochs: PositiveInt | None = None
     vectors: Side = "input"
     start_from: FilePath | None = None
 
+    @model_validator(mode="after")
+    def _check_start(self) -> Self:
+        if self.start_from is not None and self.vectors != "input":
+            raise ValueError("start_from continues the input vectors, so it needs vectors=input")
+        return self
+
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
         import gensim
 
+        start, words = self._starting_vectors(dim), corpus.words[:size]
         model = gensim.models.Word2Vec(**self.gensim_options(corpus, dim, seed))
-        self._fit(model, corpus, size)
+        set_vocabulary(model, corpus, size)
+        if start is not None:
+            known = start.rows(words) >= 0
+            model.wv.vectors[known] = start.lookup(words)[known]
+        self._fit(model, corpus, [model.wv.vectors_lockf])
         matrix = choose_side(self.vectors, model.wv.vectors, model.syn1neg)
-        return WordVectors(corpus.words[:size], matrix)
+        return keep_earlier_words(WordVectors(words, matrix, corpus.counts[:size]), start)
 
     def gensim_options(self, corpus: TokenCorpus, dim: int, seed: int | None) -> dict[str, Any]:
         return {
@@ -49,12 +68,33 @@ class Word2Vec(Builder):
             "workers": core_count() if seed is None else 1,  # Only one worker is reproducible.
         }
 
-    def _fit(self, model: Any, corpus: TokenCorpus, size: int) -> None:
-        counts = corpus.counts[:size].tolist()
-        model.build_vocab_from_freq(dict(zip(corpus.words, counts, strict=False)))
-        with progress(f"Training {type(self).__name__}", model.epochs * sum(counts)) as advance:
+    def _starting_vectors(self, dim: int) -> WordVectors | None:
+        if self.start_from is None:
+            return None
+        start = WordVectors.load(self.start_from)
+        if start.dim != dim:
+            raise InputError(f"{self.start_from} has {start.dim} dimensions: set dim to that.")
+        return start
+
+    def _fit(self, model: Any, corpus: TokenCorpus, input_rates: list[np.ndarray]) -> None:
+        size, epochs, continued = len(model.wv), model.epochs, self.start_from is not None
+        tokens = int(corpus.counts[:size].sum())
+        with progress(f"Training {type(self).__name__}", (epochs + continued) * tokens) as advance:
             sentences = _Epochs(corpus, size, np.random.default_rng(model.seed), advance)
-            model.train(sentences, total_words=sum(counts), epochs=model.epochs)
+            # Vector files hold no output layer, so one is first fitted to the frozen vectors.
+            for rate, passes in [(0, 1)] * continued + [(1, epochs)]:
+                for rates in input_rates:
+                    rates[:] = rate
+                model.train(sentences, total_words=tokens, epochs=passes)
+        if not np.isfinite(model.wv.vectors).all():
+            raise InputError("Training diverged. Lower the learning_rate parameter.")
+
+
+def set_vocabulary(model: Any, corpus: TokenCorpus, size: int) -> None:
+    """Hand gensim the counts that the corpus already has, saving it a pass."""
+    model.build_vocab_from_freq(
+        dict(zip(corpus.words, corpus.counts[:size].tolist(), strict=False))
+    )
 
 
 @dataclass
