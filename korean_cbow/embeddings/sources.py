@@ -69,4 +69,4 @@ def _is_tabbed(sample: list[str]) -> bool:
     lines = [line for line in sample if line and isinstance(line, str)]
     tabs = Counter(line.count("\t") for line in lines)
     spaces = sum(line.count(" ") for line in lines)
-    return sum(tabs.elements()) > 4 * spaces and max(tabs.values()) < 0.75 * len(lines)
+    return sum(tabs.elements()) > 2 * spaces and max(tabs.values()) < 0.75 * len(lines)

@@ -18,6 +18,7 @@ from korean_cbow.embeddings.methods.base import (
 )
 from korean_cbow.embeddings.methods.continued import keep_earlier_words
 from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.errors import InputError
 from korean_cbow.parallel import core_count
 from korean_cbow.progress import progress
 
