@@ -1,0 +1,73 @@
+"""The weighted sum of a text's vectors, which training and prediction share."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from korean_cbow.sentences.ngram_index import Bags
+
+
+class VectorRows(NamedTuple):
+    """Vectors by row. Those past `dense` are sparse, as rare n-grams are among many labels."""
+
+    dense: np.ndarray
+    starts: np.ndarray = np.zeros(1, np.int64)
+    columns: np.ndarray = np.zeros(0, np.uint16)
+    values: np.ndarray = np.zeros(0, np.float32)
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def add_rows(
+    rows: np.ndarray,
+    weights: np.ndarray,
+    dense: np.ndarray,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    total: np.ndarray,
+) -> np.float32:
+    """Add the rows' weighted vectors to `total`; return the sum of the squared weights."""
+    squares = single = np.float32(0)
+    if dense.shape[1] == 1:  # Two labels, the commonest job, need no inner loop.
+        for at in range(len(rows)):
+            squares += weights[rows[at]] * weights[rows[at]]
+            single += weights[rows[at]] * dense[rows[at], 0]
+        total[0] += single
+        return squares
+    for row in rows:
+        weight = weights[row]
+        squares += weight * weight
+        if row < len(dense):
+            for column in range(dense.shape[1]):
+                total[column] += weight * dense[row, column]
+        else:
+            for at in range(starts[row - len(dense)], starts[row - len(dense) + 1]):
+                total[columns[at]] += weight * values[at]
+    return squares
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _pool(
+    rows: np.ndarray,
+    offsets: np.ndarray,
+    weights: np.ndarray,
+    dense: np.ndarray,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    by_weights: bool,
+) -> np.ndarray:
+    sums = np.zeros((len(offsets) - 1, dense.shape[1]), np.float32)
+    for text in range(len(sums)):
+        bag = rows[offsets[text] : offsets[text + 1]]
+        squares = add_rows(bag, weights, dense, starts, columns, values, sums[text])
+        if by_weights and squares > 0:
+            for column in range(sums.shape[1]):
+                sums[text, column] /= np.sqrt(squares)
+    return sums
+
+
+def pool(bags: Bags, weights: np.ndarray, vectors: VectorRows, by_weights: bool) -> np.ndarray:
+    """Each bag's weighted sum; `by_weights` divides it by the length of its weights."""
+    return _pool(*bags, weights, *vectors, by_weights)

@@ -1,0 +1,83 @@
+"""Sentence vectors from a table of word vectors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.search.exact import unit_rows
+from korean_cbow.sentences.ngram_index import Bags
+from korean_cbow.sentences.pooling import VectorRows, pool
+from korean_cbow.sentences.texts import Tokenized
+
+
+@dataclass(frozen=True)
+class TokenBags:
+    """Texts as rows of a table, and apart from those the tokens that the table lacks."""
+
+    known: Bags
+    unseen: Bags  # Rows of `unseen_vectors`.
+    unseen_vectors: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Tokenized, vectors: WordVectors) -> "TokenBags":
+        lines = texts.tabbed or []
+        tokens = "\t".join(lines).split("\t") if lines else []
+        offsets = np.cumsum([0, *(line.count("\t") + 1 for line in lines)])
+        rows = vectors.rows(tokens)
+        missing = np.flatnonzero(rows < 0) if vectors.subwords else np.zeros(0, int)
+        known = np.flatnonzero(rows >= 0)
+        numbers: dict[str, int] = {}
+        unseen = [numbers.setdefault(tokens[at], len(numbers)) for at in missing.tolist()]
+        return cls(
+            Bags(rows[known].astype(np.uint32), np.searchsorted(known, offsets)),
+            Bags(np.array(unseen, np.uint32), np.searchsorted(missing, offsets)),
+            vectors.lookup(list(numbers)),
+        )
+
+
+@dataclass
+class WordSum:
+    """The weighted sum of a text's token vectors, less a common component, at length one."""
+
+    vectors: WordVectors
+    weights: np.ndarray  # A token with only a subword vector weighs as much as the heaviest.
+    component: np.ndarray | None = None
+    mean: bool = False  # Divide by the number of tokens instead.
+
+    @property
+    def dim(self) -> int:
+        return self.vectors.dim
+
+    def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
+        """The vectors, and whether each text had a token with a vector."""
+        encoded = self.encode_bags(TokenBags.of(texts, self.vectors))
+        return encoded, encoded.any(axis=1)
+
+    def encode_bags(self, bags: TokenBags) -> np.ndarray:
+        sums = self._sums(bags)
+        if not self.mean:
+            return unit_rows(sums)
+        has_vector = np.cumsum(bags.unseen_vectors.any(axis=1)[bags.unseen.rows])
+        counts = np.diff(bags.known.offsets + np.append(0, has_vector)[bags.unseen.offsets])
+        return sums / np.maximum(counts, 1).astype(np.float32)[:, None]
+
+    def shares(self, tokens: list[str], direction: np.ndarray) -> np.ndarray:
+        """Each token's share of its text's vector along `direction`."""
+        parts = self._sums(TokenBags.of(Tokenized(tokens, tokens), self.vectors))
+        return parts @ direction / (np.linalg.norm(parts.sum(axis=0)) or 1)
+
+    def _sums(self, bags: TokenBags) -> np.ndarray:
+        sums = pool(bags.known, self.weights, VectorRows(self.vectors.matrix), False)
+        if len(bags.unseen_vectors):
+            heaviest = np.full(len(bags.unseen_vectors), self.weights.max())
+            sums += pool(bags.unseen, heaviest, VectorRows(bags.unseen_vectors), False)
+        if self.component is not None:
+            sums -= np.einsum("ij,j->i", sums, self.component)[:, None] * self.component
+        return sums
+
+
+def common_component(sentence_vectors: np.ndarray) -> np.ndarray:
+    """The first singular vector, uncentred as in Arora et al. (2017)."""
+    gram = (sentence_vectors.T @ sentence_vectors).astype(np.float64)
+    return np.linalg.eigh(gram)[1][:, -1].astype(np.float32)
