@@ -1,0 +1,122 @@
+"""Splitting a text's score among its words."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from korean_cbow.errors import check_name
+from korean_cbow.model.model import Model
+from korean_cbow.model.neighbours import Neighbour, nearest_kept
+from korean_cbow.sentences.encoder import Encoder
+from korean_cbow.sentences.texts import Tokenized, as_texts
+from korean_cbow.text.normalize import normalize
+
+TOP_PHRASES = 10
+_LONG_WORD = 8  # A longer run without spaces is split where its evidence changes sides.
+_LOOK_AHEAD = 30
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    start: int
+    end: int
+    contribution: float  # Above zero it pushed toward the label, below zero toward the rival.
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`baseline` and the parts' contributions add up to `score`."""
+
+    text: str  # Normalised; the parts' positions count its characters.
+    label: Any  # None when the text gave no evidence.
+    probability: float | None
+    rival: Any  # The likeliest other label; None in a multi-label model.
+    score: float
+    baseline: float
+    parts: list[Part]
+    neighbours: list[Neighbour]
+
+
+def explain(model: Model, text: str, label: Any = None) -> Explanation:
+    """The evidence for `label`, by default the likeliest, against its closest rival."""
+    text = normalize(as_texts([text])[0])
+    tokenized = model.encoder.tokenize([text])
+    (probabilities,), (known,) = model.probabilities(tokenized)
+    if not known:
+        return Explanation(text, None, None, None, 0.0, 0.0, _parts(text, np.zeros(len(text))), [])
+
+    ranked = np.argsort(-probabilities, kind="stable").tolist()
+    chosen = ranked[0] if label is None else _label_number(model, label)
+    rival = None if model.multi_label else next(other for other in ranked if other != chosen)
+    vector = model.encoder.encode(tokenized)[0][0]
+    plane = model.references.contrast(vector, chosen, rival)
+    return Explanation(
+        text=text,
+        label=model.labels[chosen],
+        probability=round(float(probabilities[chosen]), 6),
+        rival=None if rival is None else model.labels[rival],
+        score=float(vector @ plane[:-1] + plane[-1]),
+        baseline=float(plane[-1]),
+        parts=_parts(text, _by_character(model.encoder, text, tokenized, plane[:-1])),
+        neighbours=nearest_kept(model, tokenized),
+    )
+
+
+def marking_phrases(
+    model: Model, top: int, label: Any = None
+) -> dict[Any, list[tuple[str, float]]]:
+    """For each label, or the one given, the phrases that most mark it, with z-scores."""
+    numbers = range(len(model.labels)) if label is None else [_label_number(model, label)]
+    return {model.labels[number]: model.phrases[number][: max(top, 0)] for number in numbers}
+
+
+def _label_number(model: Model, label: Any) -> int:
+    names = [str(name) for name in model.labels]
+    check_name("label", str(label), names)
+    return names.index(str(label))
+
+
+def _by_character(
+    encoder: Encoder, text: str, tokenized: Tokenized, direction: np.ndarray
+) -> np.ndarray:
+    """Each character's share of the text's vector along `direction`."""
+    tabbed = tokenized.tabbed[0] if tokenized.tabbed else ""
+    on_text, on_tokens = np.zeros(len(text)), np.zeros(len(tabbed))
+    tokens = list(re.finditer("[^\t]+", tabbed))
+    if encoder.ngrams:
+        spans, among_tokens, shares = encoder.ngrams.shares(
+            tokenized, direction[: encoder.ngrams.dim]
+        )
+        among_tokens |= tokenized.characters[0] != text
+        # Half goes to each end: of a pair of tokens, what lies between had no part in it.
+        for totals, chosen in ((on_text, ~among_tokens), (on_tokens, among_tokens)):
+            np.add.at(totals, spans[chosen].ravel(), np.repeat(shares[chosen] / 2, 2))
+    if encoder.words and tokens:
+        shares = encoder.words.shares(
+            [token[0] for token in tokens], direction[-encoder.words.dim :]
+        )
+        on_tokens[[token.start() for token in tokens]] += shares
+
+    cursor, lowered = 0, text.lower() if len(text.lower()) == len(text) else text
+    for token in tokens:
+        # A tagger may give a stem that the text does not spell; it then sits where we stand.
+        found = lowered.find(token[0].lower(), cursor, cursor + len(token[0]) + _LOOK_AHEAD)
+        start = found if found >= 0 else min(cursor + (text[cursor:][:1] == " "), len(text) - 1)
+        cursor = start + len(token[0]) if found >= 0 else cursor
+        on_text[start + (text[start] == " ")] += on_tokens[token.start() : token.end()].sum()
+    return on_text
+
+
+def _parts(text: str, shares: np.ndarray) -> list[Part]:
+    parts = []
+    for word in re.finditer("[^ ]+", text):
+        is_long = len(word[0]) > _LONG_WORD
+        for _, run in groupby(range(*word.span()), lambda at: is_long and shares[at] < 0):  # noqa: B023
+            places = list(run)
+            start, end = places[0], places[-1] + 1
+            parts.append(Part(text[start:end], start, end, float(shares[start:end].sum())))
+    return parts

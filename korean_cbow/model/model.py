@@ -1,0 +1,109 @@
+"""The fitted model: the one path from texts to labels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from korean_cbow.errors import InputError
+from korean_cbow.model.references import Prototypes, Vote
+from korean_cbow.parallel import slices
+from korean_cbow.sentences.encoder import Encoder
+from korean_cbow.sentences.texts import Tokenized
+
+NO_EVIDENCE = "no known token"
+UNSURE = "low probability"
+_CELLS_AT_ONCE = 8_000_000
+
+
+@dataclass
+class Model:
+    encoder: Encoder
+    references: Prototypes | Vote
+    labels: list[Any]
+    priors: np.ndarray  # Each label's share of the training texts.
+    thresholds: np.ndarray | None  # Only a multi-label model has them.
+    recipe: dict[str, Any]  # The settings, with those left open filled in.
+    phrases: list[list[tuple[str, float]]]  # For each label, those that most mark it.
+    kept_texts: list[str] = field(default_factory=list)  # Only if the user asked.
+    kept_labels: list[Any] = field(default_factory=list)
+    kept_search: Callable[[Tokenized], np.ndarray] | None = field(default=None, init=False)
+
+    @property
+    def multi_label(self) -> bool:
+        return self.thresholds is not None
+
+    def probabilities(self, texts: Sequence[str] | Tokenized) -> tuple[np.ndarray, np.ndarray]:
+        """A column for each label, and whether each text gave evidence; if not, the priors."""
+        at_once = _CELLS_AT_ONCE // (self.encoder.dim + len(self.labels) + 30)
+        if len(texts) > at_once:
+            parts = [self.probabilities(texts[part]) for part in slices(len(texts), at_once)]
+            return np.vstack([part[0] for part in parts]), np.hstack([part[1] for part in parts])
+        tokenized = texts if isinstance(texts, Tokenized) else self.encoder.tokenize(texts)
+        vectors, known = self.encoder.encode(tokenized)
+        probabilities = to_probabilities(self.references.logits(vectors), self.multi_label)
+        if np.count_nonzero(known) < len(known):
+            probabilities[~known] = self.priors
+        return probabilities, known
+
+    def decide(self, texts: Sequence[str] | Tokenized) -> np.ndarray:
+        """Each text's label number, or for a multi-label model whether it has each label."""
+        probabilities, known = self.probabilities(texts)
+        if self.thresholds is None:
+            return probabilities.argmax(axis=1)
+        return (probabilities >= self.thresholds) & known[:, None]
+
+    def classify(
+        self, texts: Sequence[str] | Tokenized, min_probability: float = 0.0
+    ) -> dict[str, list[Any]]:
+        """Columns `label`, `probability` and the `reason` for any label being None.
+
+        A multi-label model gives lists under `labels` and `probabilities`, likeliest first.
+        """
+        check_min_probability(min_probability)
+        probabilities, known = self.probabilities(texts)
+        labels = np.array(self.labels, object)
+        if self.thresholds is None:
+            best = probabilities.argmax(axis=1)
+            top = probabilities[np.arange(len(best)), best]
+            answered = known & (top >= min_probability)
+            columns = {
+                "label": np.where(answered, labels[best], None).tolist(),  # type: ignore[call-overload]
+                "probability": np.where(known, top.round(6), None).tolist(),  # type: ignore[call-overload]
+            }
+        else:
+            held = (probabilities >= np.maximum(self.thresholds, min_probability)) & known[:, None]
+            ranked = np.argsort(-np.where(held, probabilities, -1), axis=1, kind="stable")
+            picks = [row[:count] for row, count in zip(ranked, held.sum(axis=1), strict=True)]
+            rounded = zip(probabilities.round(6), picks, strict=True)
+            answered = held.any(axis=1)
+            columns = {
+                "labels": [labels[pick].tolist() for pick in picks],
+                "probabilities": [row[pick].tolist() for row, pick in rounded],
+            }
+        reasons = np.array([NO_EVIDENCE, UNSURE, None])[known.astype(np.intp) + answered]
+        return {**columns, "reason": reasons.tolist()}
+
+
+def to_probabilities(logits: np.ndarray, multi_label: bool) -> np.ndarray:
+    """Softmax, or a sigmoid for each label."""
+    if multi_label:
+        return 0.5 + 0.5 * np.tanh(logits / 2)
+    by_label = np.ascontiguousarray(logits.T)  # NumPy is slow to reduce along short rows.
+    odds = np.exp(by_label - np.maximum.reduce(by_label))
+    return (odds / np.add.reduce(odds)).T
+
+
+def check_min_probability(value: float) -> None:
+    if not (isinstance(value, Real) and 0 <= value <= 1):
+        raise InputError(f"min_probability must be a number from 0 to 1, not {value!r}.")
+
+
+def as_records(texts: Sequence[str], columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    """What `classify` gave, as one JSON object for each text."""
+    names = ["text", *columns]
+    return [
+        dict(zip(names, row, strict=True)) for row in zip(texts, *columns.values(), strict=True)
+    ]

@@ -1,0 +1,97 @@
+"""Labelled vectors: a few prototypes for each label, or every training sentence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from korean_cbow.search.exact import nearest, unit_rows
+
+SAME_COSINE = 1 - 1e-6  # At or above this, two sentence vectors are one.
+
+
+@dataclass
+class Prototypes:
+    """A label's score is that of its nearest prototype.
+
+    A sentence vector is extended by (1, 0): a bias token that every sentence has, and an axis
+    that only brings the prototypes to one length. The nearest by cosine is then the highest
+    scoring, and the sentence vector's length carries the confidence.
+    """
+
+    vectors: np.ndarray  # (labels, prototypes a label, dim + 2), each of length one
+    scale: float
+
+    @classmethod
+    def from_affine(cls, slopes: np.ndarray, intercepts: np.ndarray) -> "Prototypes":
+        """The prototypes whose scores are `slopes @ vector + intercepts`."""
+        joined = np.concatenate([slopes, intercepts[..., None]], axis=2, dtype=np.float64)
+        squares = (joined**2).sum(axis=2, keepdims=True)
+        scale = float(np.sqrt(squares.max())) or 1.0
+        filled = np.concatenate([joined, np.sqrt(np.maximum(scale**2 - squares, 0))], axis=2)
+        return cls((filled / scale).astype(np.float32), scale)
+
+    @cached_property
+    def affine(self) -> tuple[np.ndarray, np.ndarray]:
+        # In float64, so that a text's score does not depend on the batch that it came in.
+        scaled = self.vectors.astype(np.float64) * self.scale
+        return np.ascontiguousarray(scaled[..., :-2]), np.ascontiguousarray(scaled[..., -2])
+
+    def logits(self, vectors: np.ndarray) -> np.ndarray:
+        slopes, intercepts = self.affine
+        best = vectors.dot(slopes[:, 0].T) + intercepts[:, 0]
+        for other in range(1, slopes.shape[1]):
+            np.maximum(best, vectors.dot(slopes[:, other].T) + intercepts[:, other], out=best)
+        return best
+
+    def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
+        """The direction, then the constant, that give the label's logit less its rival's."""
+        slopes, intercepts = self.affine
+        closest = (slopes @ vector + intercepts).argmax(axis=1)
+        planes = np.concatenate([slopes, intercepts[..., None]], axis=2)
+        return planes[label, closest[label]] - (
+            0 if rival is None else planes[rival, closest[rival]]
+        )
+
+
+@dataclass
+class Vote:
+    """The `k` nearest training sentences vote; a label's logit is linear in its share."""
+
+    vectors: np.ndarray  # Each of length one.
+    label_sets: np.ndarray  # (sentences, most labels on one): label numbers, padded with -1
+    weights: np.ndarray
+    corrections: np.ndarray  # Added after training: each decides alone for its own text.
+    k: int
+    slopes: np.ndarray
+    intercepts: np.ndarray
+
+    def logits(self, vectors: np.ndarray) -> np.ndarray:
+        return self.shares(*nearest(vectors, self.vectors, self.k)) * self.slopes + self.intercepts
+
+    def shares(self, rows: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+        """Each label's share of the vote of these neighbours. A tie goes to the nearer ones."""
+        votes = np.where(rows >= 0, self.weights[rows] * (1 + 1e-6 * np.maximum(cosines, -1)), 0)
+        corrected = self.corrections[rows] & (cosines >= SAME_COSINE)
+        votes = np.where(corrected.any(axis=1, keepdims=True), corrected, votes)
+        votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1e-300)
+        width = len(self.slopes) + 1  # The padding falls in a column of its own.
+        first_cells = np.arange(len(rows))[:, None] * width + 1
+        shares = np.zeros(len(rows) * width)
+        for labels in self.label_sets.T:
+            shares += np.bincount((first_cells + labels[rows]).ravel(), votes.ravel(), len(shares))
+        return shares.reshape(-1, width)[:, 1:]
+
+    def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
+        """A direction and a zero constant: the mean cosine to the label's `k` nearest sentences
+        less that to its rival's, or to the other labels'."""
+
+        def centre(members: np.ndarray) -> np.ndarray:
+            rows = np.flatnonzero(members)
+            closest = rows[np.argsort(-cosines[rows], kind="stable")[: self.k]]
+            return self.vectors[closest].sum(axis=0) / max(len(closest), 1)
+
+        cosines = self.vectors @ unit_rows(vector)
+        own = (self.label_sets == label).any(axis=1)
+        others = ~own if rival is None else (self.label_sets == rival).any(axis=1)
+        return np.append((centre(own) - centre(others)) / (np.linalg.norm(vector) or 1), 0)
