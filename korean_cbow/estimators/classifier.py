@@ -1,0 +1,188 @@
+"""The scikit-learn classifier."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from korean_cbow.model.explain import TOP_PHRASES, Explanation, explain, marking_phrases
+from korean_cbow.model.file import load_model, save_model
+from korean_cbow.model.model import Model
+from korean_cbow.sentences.texts import as_texts
+from korean_cbow.text.taggers.function import SplitFunction
+from korean_cbow.training.recipe import Recipe, VectorSource
+from korean_cbow.training.targets import is_indicator, label_rows
+from korean_cbow.training.trainer import Trainer
+from korean_cbow.training.update import updated
+
+
+class CBoWClassifier(ClassifierMixin, BaseEstimator):
+    """Labels a text by the labelled vectors nearest to the weighted sum of its token vectors.
+
+    A choice left at None takes what suits the other choices and the data.
+
+    Parameters
+    ----------
+    preset : "fast" keeps to syllables; "accurate" adds morphemes and jamo at any size of data.
+    tokenizer : A name, a `get_tokenizer` result, or a function from a text to its tokens.
+    embedding : "supervised" (the default), a builder's name, a vector file, or `WordVectors`.
+    embedding_params : The embedding's own parameters.
+    weighting : "label", "sif" or "sum".
+    sif_a : The `a` of SIF's a / (a + p).
+    remove_component : Take the common component out of sums of word vectors.
+    references : "prototypes", or "sentences" for a vote of the nearest training sentences.
+    n_neighbors : How many sentences vote.
+    dim : The size of word vectors.
+    corpus : Unlabelled text for word vectors: files, or a list of texts.
+    vectors : Word vectors to add to the supervised ones: a builder's name, a file or a table.
+    trust_pickle : Allow a gensim pickle as a vector file. Loading one can run any code.
+    class_weight : "balanced", or a weight for each label.
+    keep_sentences : Keep the training texts in the model, for `explain` to show.
+    random_state : The seed. Setting one also makes Word2Vec and FastText repeatable, and slower.
+    """
+
+    def __init__(
+        self,
+        *,
+        preset: str | None = None,
+        tokenizer: Any = None,
+        embedding: VectorSource | None = None,
+        embedding_params: Mapping[str, Any] | None = None,
+        weighting: str | None = None,
+        sif_a: float | None = None,
+        remove_component: bool = False,
+        references: str | None = None,
+        n_neighbors: int | None = None,
+        dim: int | None = None,
+        corpus: Any = None,
+        vectors: VectorSource | None = None,
+        trust_pickle: bool = False,
+        class_weight: str | Mapping[Any, float] | None = None,
+        keep_sentences: bool = False,
+        random_state: int | None = None,
+    ) -> None:
+        self.preset = preset
+        self.tokenizer = tokenizer
+        self.embedding = embedding
+        self.embedding_params = embedding_params
+        self.weighting = weighting
+        self.sif_a = sif_a
+        self.remove_component = remove_component
+        self.references = references
+        self.n_neighbors = n_neighbors
+        self.dim = dim
+        self.corpus = corpus
+        self.vectors = vectors
+        self.trust_pickle = trust_pickle
+        self.class_weight = class_weight
+        self.keep_sentences = keep_sentences
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """`y` has a label for each text, a list of labels for each, or a 0/1 column a label."""
+        return self._start(X, y, sample_weight, ())
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Learn more examples, also of new labels. `classes` names labels that are yet to come."""
+        known = () if classes is None else list(classes)
+        if not hasattr(self, "model_"):
+            return self._start(X, y, sample_weight, known)
+        return self._adopt(updated(self.model_, X, y, sample_weight, known))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Always one of `classes_`: the commonest if a text gives no evidence. See `classify`."""
+        decided = self._model.decide(as_texts(X))
+        if decided.ndim == 1:
+            return self.classes_[decided]
+        if self.model_.recipe.get("indicator"):
+            return decided.astype(int)
+        return np.fromiter((self.classes_[row].tolist() for row in decided), object, len(decided))
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """A column for each of `classes_`; the label priors for a text that gives no evidence."""
+        return self._model.probabilities(as_texts(X))[0]
+
+    def classify(self, X: Any, min_probability: float = 0.0) -> pd.DataFrame:
+        """A table of `text`, `label`, `probability` and the `reason` for any missing label."""
+        texts = as_texts(X)
+        columns = {"text": texts, **self._model.classify(texts, min_probability)}
+        table = pd.DataFrame(
+            columns, X.index if isinstance(X, pd.Series | pd.DataFrame) else None, dtype=object
+        )
+        return table if self.model_.multi_label else table.astype({"probability": float})
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy; with several labels a text, the share of texts that get exactly theirs."""
+        if not self._model.multi_label or self.model_.recipe.get("indicator"):
+            return super().score(X, y, sample_weight)
+        pairs = zip(self.predict(X), label_rows(y)[0], strict=True)
+        return float(np.average([set(a) == set(b) for a, b in pairs], weights=sample_weight))
+
+    def explain(self, text: str, label: Any = None) -> Explanation:
+        """Which parts of the text pushed toward `label` (by default the likeliest), or away."""
+        return explain(self._model, text, label)
+
+    def phrases(self, top: int = TOP_PHRASES) -> dict[Any, list[tuple[str, float]]]:
+        """For each label, the phrases that most mark it."""
+        return marking_phrases(self._model, top)
+
+    def save(self, path: str | os.PathLike[str], quantize: bool = False) -> None:
+        """Write one file, atomically. `quantize` stores vectors in one byte a number."""
+        save_model(self._model, path, quantize)
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str] | None = None, tokenizer: SplitFunction | None = None
+    ) -> Self:
+        """Read a model; with no path, the bundled sentiment model.
+
+        A model made with a tokenizer function needs that function again.
+        """
+        model = load_model(path, tokenizer)
+        params = {f.name: model.recipe[f.name] for f in fields(Recipe) if f.name in model.recipe}
+        if isinstance(params["class_weight"], list):
+            params["class_weight"] = dict(params["class_weight"])
+        used = model.encoder.tokenizer
+        params["tokenizer"] = used if used.function or used.config()["options"] else used.name
+        return cls(**params)._adopt(model)
+
+    @property
+    def recipe_(self) -> dict[str, Any]:
+        """The choices that the fitted model ended up with."""
+        return self._model.recipe
+
+    @property
+    def _model(self) -> Model:
+        if "model_" not in self.__dict__:  # The full check costs as much as labelling a text.
+            check_is_fitted(self)
+        return self.model_
+
+    def _start(self, X: Any, y: Any, sample_weight: Any, known: Any) -> Self:
+        model = Trainer(X, y, sample_weight, known).fit(Recipe(**self.get_params(deep=False)))
+        model.recipe["indicator"] = is_indicator(y)
+        self._adopt(model)
+        if isinstance(dtype := getattr(y, "dtype", None), np.dtype) and dtype.kind in "iuf":
+            self.classes_ = self.classes_.astype(dtype)
+        return self
+
+    def _adopt(self, model: Model) -> Self:
+        self.model_ = model
+        self.classes_ = np.array(model.labels, object if isinstance(model.labels[0], str) else None)
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = take_texts(super().__sklearn_tags__())
+        tags.classifier_tags.multi_label = True
+        return tags
+
+
+def take_texts(tags: Tags) -> Tags:
+    tags.input_tags.string = tags.input_tags.one_d_array = True
+    tags.input_tags.two_d_array = False
+    return tags

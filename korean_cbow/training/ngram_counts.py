@@ -1,0 +1,109 @@
+"""Finding the training texts' n-grams, and counting them by label."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from korean_cbow.parallel import thread_map
+from korean_cbow.progress import progress
+from korean_cbow.sentences.ngram_index import Bags, NgramIndex
+from korean_cbow.sentences.ngram_sum import CHUNK_CHARACTERS, hashes_of
+from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.ngrams import NgramSizes
+from korean_cbow.training.targets import Targets
+
+_CHUNKS_A_ROUND = 32
+FEW_LABELS = 8
+
+
+def collect_ngrams(
+    texts: Tokenized, sizes: NgramSizes, min_count: int
+) -> tuple[np.ndarray, np.ndarray, Bags]:
+    """The hashes of the n-grams in `min_count` texts or more, commonest first; how many texts
+    hold each; and each text's rows."""
+    chunks = texts.chunks(CHUNK_CHARACTERS)
+    index = NgramIndex(np.zeros(0, np.uint64))
+    # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
+    sighted = np.zeros(
+        1 << (len(chunks) * CHUNK_CHARACTERS * sum(sizes) // 3).bit_length(), np.uint8
+    )
+
+    def hashed(chunk: slice) -> tuple[np.ndarray, np.ndarray]:
+        advance(1)
+        return hashes_of(texts[chunk], sizes)[:2]
+
+    with progress("Counting n-grams", 2 * len(chunks)) as advance:
+        for start in range(0, len(chunks), _CHUNKS_A_ROUND):
+            for hashes, _ in thread_map(hashed, chunks[start : start + _CHUNKS_A_ROUND]):
+                index.add(hashes if min_count == 1 else _sighted_before(hashes, sighted))
+        parts = thread_map(lambda chunk: index.bags(*hashed(chunk)), chunks)
+
+    counts = np.zeros(len(index.keys), np.int64)
+    for part in parts:
+        _count_rows(part.rows, counts)
+    commonness = np.minimum(counts, np.iinfo(np.int16).max).astype(np.int16)  # Sorts by radix.
+    order = np.argsort(-commonness, kind="stable")[: np.count_nonzero(counts >= min_count)]
+    new_rows = np.full(len(counts), -1, np.int32)
+    new_rows[order] = np.arange(len(order))
+    parts = thread_map(lambda part: Bags(*_renumber(*part, new_rows)), parts)
+    return index.keys[order], counts[order].astype(np.float32), Bags.joined(parts)
+
+
+def count_by_label(
+    bags: Bags, size: int, targets: Targets, texts: np.ndarray
+) -> tuple[np.ndarray | sparse.csr_array, np.ndarray]:
+    """Among these texts, how many of each label hold each row, and how many in all."""
+    labels = targets.matrix
+    if labels.shape[1] <= FEW_LABELS and not targets.multi_label:
+        by_label = np.zeros((size, labels.shape[1]), np.float32)
+        _count_labels(*bags, texts, labels.indices, by_label)
+        return by_label, np.einsum("ij->i", by_label)
+    chosen = np.zeros(len(targets), np.float32)
+    chosen[texts] = 1
+    holds = sparse.csr_array(
+        (np.ones(len(bags.rows), np.float32), bags.rows.view(np.int32), bags.offsets),
+        (len(targets), size),
+    )
+    return ((labels.T * chosen).tocsr() @ holds).T.tocsr(), holds.T @ chosen
+
+
+@njit(cache=True, nogil=True)
+def _sighted_before(hashes: np.ndarray, sighted: np.ndarray) -> np.ndarray:
+    """Keep, in place, the hashes whose bit is already set, and set the others'."""
+    mask, kept = np.uint64(len(sighted) - 1), np.uint64(0)
+    for key in hashes:
+        byte, bit = (key >> np.uint64(32)) & mask, (key >> np.uint64(8)) & np.uint64(7)
+        hashes[kept] = key
+        kept += (sighted[byte] >> bit) & np.uint64(1)
+        sighted[byte] |= np.uint64(1) << bit
+    return hashes[:kept]
+
+
+@njit(cache=True, nogil=True)
+def _count_rows(rows: np.ndarray, counts: np.ndarray) -> None:
+    for row in rows:
+        counts[row] += 1
+
+
+@njit(cache=True, nogil=True)
+def _count_labels(
+    rows: np.ndarray, offsets: np.ndarray, texts: np.ndarray, labels: np.ndarray, counts: np.ndarray
+) -> None:
+    for text in texts:
+        for row in rows[offsets[text] : offsets[text + 1]]:
+            counts[row, np.uint64(labels[text])] += 1
+
+
+@njit(cache=True, nogil=True)
+def _renumber(
+    rows: np.ndarray, offsets: np.ndarray, new_rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Renumber in place, dropping the rows whose new number is -1."""
+    new_offsets, kept = np.zeros(len(offsets), np.int64), np.uint64(0)
+    for text in range(len(offsets) - 1):
+        for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
+            row = new_rows[rows[at]]
+            rows[kept] = row
+            kept += np.uint64(row >= 0)
+        new_offsets[text + 1] = kept
+    return rows[:kept], new_offsets

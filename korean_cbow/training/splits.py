@@ -1,0 +1,41 @@
+"""Stratified splits that keep all the copies of a text on one side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+Split = tuple[np.ndarray, np.ndarray]  # The rows to train on, and the rows held out.
+
+_FOLDS = 5
+
+
+def shuffled_places(texts: Sequence[str], strata: np.ndarray, seed: int | None) -> np.ndarray:
+    """A number from 0 to 1 for each text, spread evenly within each stratum.
+
+    Any range of them is thus a stratified sample. Equal texts get the same number.
+    """
+    first_row = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
+    firsts = np.fromiter(map(first_row.__getitem__, texts), np.int64, len(texts))
+    sizes = np.bincount(firsts, minlength=len(texts))
+    groups = np.random.default_rng(seed or 0).permutation(np.flatnonzero(sizes))
+    groups = groups[np.argsort(strata[groups].astype(np.int16), kind="stable")]
+    stratum, size = strata[groups] + 1, sizes[groups]
+    totals = np.bincount(stratum, size)
+    before = np.cumsum(size) - (np.cumsum(totals) - totals)[stratum] - size
+    places = np.empty(len(texts))
+    places[groups] = (before + size / 2) / totals[stratum]
+    return places[firsts]
+
+
+def range_splits(places: np.ndarray, edges: Sequence[float] | np.ndarray) -> list[Split]:
+    """A split for each range between two edges, unless one of its sides would be empty."""
+    parts = np.searchsorted(edges, places, side="right") - 1
+    held = (parts == part for part in range(len(edges) - 1))
+    return [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in held if 0 < rows.mean() < 1]
+
+
+def validation_splits(places: np.ndarray, wanted_rows: int) -> list[Split]:
+    """As few folds of five as hold out `wanted_rows`; of large data, one small part."""
+    share = min(1, wanted_rows / len(places))
+    folds = max(1, round(share * _FOLDS))
+    return range_splits(places, np.arange(folds + 1) * min(share, 1 / _FOLDS))

@@ -1,0 +1,70 @@
+"""The supervised embedding's parameters, and how those left open follow the data."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+
+from korean_cbow.embeddings.builders import parse_params
+from korean_cbow.text.ngrams import NgramSizes
+
+Size = Annotated[int, Field(ge=0, le=8)]
+Count = Annotated[int, Field(ge=1, le=1_000)]
+
+SMALL_DATA_CHARACTERS = 2_000_000  # Up to here, morphemes and jamo cost a few seconds at most.
+
+
+class SupervisedSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    syllables: Size = 4
+    affixes: Size = 2
+    jamo: Size = 0
+    tokens: Size = 0
+    pairs: Size = 0
+    min_count: Count = 2
+    epochs: Count = 8
+    learning_rate: PositiveFloat = 0.9
+    dropout: Annotated[float, Field(ge=0, le=0.95)] = 0.5
+
+    @classmethod
+    def parse(cls, params: Mapping[str, Any] | None) -> Self:
+        return parse_params("supervised", cls, params)
+
+    @classmethod
+    def suited(
+        cls,
+        params: Mapping[str, Any] | None,
+        *,
+        texts: int,
+        labels: int,
+        thorough: bool,
+        tokenizer: str,
+        has_tokens: bool,
+    ) -> Self:
+        """The given parameters, and for the rest what suits data of this size."""
+        suited = {
+            "affixes": 0 if tokenizer == "syllable" else 3 if thorough else 2,
+            "jamo": 5 if thorough else 0,
+            "tokens": 2 if has_tokens else 0,
+            "pairs": 2 if has_tokens else 0,
+            # Against many labels each one has few texts of its own, so the steps are longer.
+            "learning_rate": 0.9 if labels == 2 else 1.5,
+        }
+        return cls.parse(suited | _by_size(texts) | dict(params or {}))
+
+    def for_size(self, texts: int) -> Self:
+        return self.model_copy(update=_by_size(texts))
+
+    @property
+    def sizes(self) -> NgramSizes:
+        return NgramSizes(self.syllables, self.affixes, self.jamo, self.tokens, self.pairs)
+
+
+def _by_size(texts: int) -> dict[str, int]:
+    return {
+        "min_count": int(np.digitize(texts, [0, 20_000, 1_000_000])),
+        # Few texts need many passes for dropout to average out; millions need few.
+        "epochs": int(np.clip(round(3_000 / np.sqrt(texts)), 3, 30)),
+    }

@@ -1,0 +1,117 @@
+"""Adding examples, also of new labels, to a model whose training texts are gone."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from korean_cbow.errors import InputError
+from korean_cbow.model.model import Model
+from korean_cbow.model.references import SAME_COSINE, Prototypes, Vote
+from korean_cbow.search.exact import nearest
+from korean_cbow.training.ngram_update import update_ngrams
+from korean_cbow.training.prototypes import label_axes
+from korean_cbow.training.trainer import weighted_examples
+from korean_cbow.training.vote import voters
+
+_MOST_COPIES = 64
+
+
+def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> Model:
+    """A new model that has also learned these examples; the old one is left as it is."""
+    texts, targets = weighted_examples(texts, y, sample_weight, [*model.labels, *known])
+    if targets.multi_label != model.multi_label:
+        raise InputError(
+            f"This model takes {'a list of labels' if model.multi_label else 'one label'} a text."
+        )
+    class_weight = model.recipe["class_weight"]
+    targets = targets.weighted(
+        dict(class_weight) if isinstance(class_weight, list) else class_weight
+    )
+    places = np.array([targets.labels.index(label) for label in model.labels])
+
+    def widened(values: np.ndarray, fill: Any) -> np.ndarray:
+        """Values by old label, with `fill` for the new labels."""
+        wide = np.broadcast_to(fill, (len(targets.labels), *values.shape[1:])).astype(values.dtype)
+        wide[places] = values
+        return wide
+
+    encoder, references = model.encoder, model.references
+    tokenized = encoder.tokenize(texts)
+    if isinstance(references, Vote):
+        added = voters(encoder.encode(tokenized)[0], targets, corrections=True)
+        if not len(added.vectors):
+            raise InputError("None of these texts has a token that the model knows. Use fit.")
+        references = replace(
+            _joined(references, added, places),
+            slopes=widened(references.slopes, references.slopes.mean()),
+            intercepts=widened(references.intercepts, references.intercepts.mean()),
+        )
+    elif encoder.ngrams:
+        ngrams = update_ngrams(encoder.ngrams, tokenized, targets, places, model.recipe)
+        if len(places) < len(targets.labels):
+            references = _with_new_labels(references, encoder.ngrams.bias, ngrams.bias, places)
+        encoder = replace(encoder, ngrams=ngrams)
+    else:
+        raise InputError(
+            "Prototypes over fixed word vectors cannot be updated. "
+            "Use the supervised embedding or references='sentences'."
+        )
+
+    before, keeps = model.recipe["texts"], model.recipe["keep_sentences"]
+    new_share = len(targets) / (before + len(targets))
+    phrases = dict(zip(model.labels, model.phrases, strict=True))
+    thresholds = model.thresholds
+    return Model(
+        encoder=encoder,
+        references=references,
+        labels=targets.labels,
+        priors=widened(model.priors, 0) * (1 - new_share) + targets.priors * new_share,
+        thresholds=None if thresholds is None else widened(thresholds, thresholds.mean()),
+        recipe=model.recipe | {"texts": before + len(targets)},
+        phrases=[phrases.get(label, []) for label in targets.labels],
+        kept_texts=model.kept_texts + (texts if keeps else []),
+        kept_labels=model.kept_labels + (targets.given() if keeps else []),
+    )
+
+
+def _joined(old: Vote, added: Vote, places: np.ndarray) -> Vote:
+    """Both sets of sentences. A new one replaces those before it that have its vector."""
+    width = max(old.label_sets.shape[1], added.label_sets.shape[1])
+    label_sets = [np.append(places, -1)[old.label_sets], added.label_sets]
+    padded = [np.pad(s, [(0, 0), (0, width - s.shape[1])], constant_values=-1) for s in label_sets]
+    vectors = np.vstack([old.vectors, added.vectors])
+    kept, asking = np.arange(len(vectors)), np.arange(len(old.vectors), len(vectors))
+    while len(asking):
+        rows, cosines = nearest(vectors[asking], vectors[kept], _MOST_COPIES)
+        replaced = (cosines >= SAME_COSINE) & (kept[rows] < asking[:, None])
+        may_have_more = (cosines[:, -1] >= SAME_COSINE) & replaced.any(axis=1)
+        kept, asking = np.delete(kept, rows[replaced]), asking[may_have_more]
+    return replace(
+        old,
+        vectors=vectors[kept],
+        label_sets=np.vstack(padded).astype(np.int16)[kept],
+        weights=np.append(old.weights, added.weights)[kept],
+        corrections=np.append(old.corrections, added.corrections)[kept],
+    )
+
+
+def _with_new_labels(
+    old: Prototypes, old_bias: np.ndarray, bias: np.ndarray, places: np.ndarray
+) -> Prototypes:
+    """Old labels score as before; a new one gets the average prototype, along its own axis."""
+    slopes, intercepts = old.affine
+    axes, labels = label_axes(len(places), len(old_bias)), len(bias)
+    supervised, words = np.split(slopes, [len(old_bias)], axis=2)
+    along_own = np.einsum("lkd,ld->lk", supervised, axes)
+    offsets = intercepts - along_own * (axes @ old_bias)[:, None]
+
+    new_supervised = along_own.mean(axis=0)[:, None] * np.eye(labels)[:, None]
+    new_supervised[places] = 0
+    # Two labels shared one axis, and each now has its own.
+    spread = along_own[..., None] * np.eye(2)[:, None] if len(old_bias) == 1 else supervised
+    new_supervised[np.ix_(places, range(slopes.shape[1]), places)] = spread
+    new_words = np.repeat(words.mean(axis=0)[None], labels, axis=0)
+    new_intercepts = offsets.mean(axis=0) + along_own.mean(axis=0) * bias[:, None]
+    new_words[places], new_intercepts[places] = words, intercepts
+    return Prototypes.from_affine(np.concatenate([new_supervised, new_words], 2), new_intercepts)
