@@ -3,10 +3,12 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
+from korean_cbow.cli.output import note
 from korean_cbow.errors import InputError
 
 # Name: (module, help). A command's module is imported only when it runs.
@@ -42,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A CP949 console has no emoji.
+    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:
         build_app()(arguments, exit_on_error=False, print_error=False)
     except BrokenPipeError:
