@@ -1,11 +1,13 @@
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from korean_cbow.bundled import SAMPLE_REVIEWS
 from korean_cbow.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -26,6 +28,30 @@ def public_data():
     if not folder or not Path(folder, "nsmc").is_dir():
         pytest.skip("needs the public data sets: set KOREAN_CBOW_DATA to their folder")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The bundled reviews, as a table of text and label."""
+    from korean_cbow import read_examples
+
+    return read_examples(SAMPLE_REVIEWS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, from the PATH."""
+    program = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None
+    )
+    if not program:
+        pytest.skip("needs Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        started = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield started
+        started.close()
 
 
 @dataclass
