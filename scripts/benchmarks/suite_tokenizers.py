@@ -22,7 +22,7 @@ def run() -> None:
 
 def _mecab_on_all_cores() -> None:
     """Each run is a fresh process, so ours pays for starting its workers."""
-    ways = ("bare tagger loop", "morphs_all", "tabbed_all")
+    ways = ("bare tagger loop", "morphs_all")
     runs = [isolated(_tokenize_nsmc, way) for _ in range(ROUNDS) for way in ways]
     rows = [
         min((run for run in runs if run["way"] == way), key=lambda run: run["seconds"])
@@ -36,7 +36,7 @@ def _mecab_on_all_cores() -> None:
 
 def _tokenize_nsmc(way: str) -> dict[str, Any]:
     texts = [*_nsmc("train").text, *_nsmc("test").text]
-    work = _bare_loop if way == "bare tagger loop" else getattr(get_tokenizer("mecab"), way)
+    work = _bare_loop if way == "bare tagger loop" else get_tokenizer("mecab").morphs_all
     return {"way": way, "seconds": timed(work, texts)[1]}
 
 
@@ -68,9 +68,9 @@ def _speed_and_accuracy(name: str) -> dict[str, Any]:
 
 
 def _nsmc(part: str) -> Any:
-    from korean_cbow import read_examples
+    from korean_cbow.tables.examples import read_labelled
 
-    return read_examples(data_folder() / "nsmc" / f"ratings_{part}.txt")
+    return read_labelled(data_folder() / "nsmc" / f"ratings_{part}.txt")[0]
 
 
 def _is_installed(name: str) -> bool:
