@@ -20,7 +20,8 @@ class Khaiii(GuardedTagger):
 
     @classmethod
     def check_installed(cls) -> None:
-        if find_spec("khaiii") is None:
+        found = find_spec("khaiii")
+        if found is None or found.origin is None:  # A source folder of that name has no origin.
             raise InputError(
                 "khaiii is not installed, and pip does not offer it. Build it from "
                 "https://github.com/kakao/khaiii, or choose another tokenizer, such as mecab."
