@@ -1,7 +1,7 @@
 """Choosing the text and label columns: the user's, else by name, else by what they hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from korean_cbow.errors import InputError
@@ -25,7 +25,9 @@ _LISTED_COLUMNS = 30
 def as_list(columns: ColumnNames) -> list[ColumnName]:
     if columns is None:
         return []
-    return list(columns) if isinstance(columns, list | tuple) else [columns]  # type: ignore[list-item]
+    if isinstance(columns, str) or not isinstance(columns, Iterable):
+        return [columns]
+    return list(columns)
 
 
 def given_names(*options: ColumnNames) -> list[str]:
@@ -73,16 +75,16 @@ class Columns:
         wordy = [at for at in free if self.profiles[at].is_wordy]
         # A column called `review` that holds numbers is not the text, if another holds words.
         found = self._best_named(wordy, TEXT_NAMES)
-        if not found:
-            unlabelled = [at for at in wordy if name_rank(self.names[at], LABEL_NAMES) is None]
-            found = self._best_named(free, TEXT_NAMES[:1]) or unlabelled or wordy
+        unlabelled = [at for at in wordy if name_rank(self.names[at], LABEL_NAMES) is None]
+        found = found or self._best_named(free, TEXT_NAMES[:1]) or unlabelled or wordy
         found = [at for at in found if not self._is_tag(at)] or found
-        korean = [at for at in wordy if self.profiles[at].hangul > 0.3]
+        korean = [at for at in unlabelled if self.profiles[at].hangul > 0.3]
         if set(found) & set(korean):
             found = [at for at in found if at in korean]
         elif translations := [at for at in korean if self._holds_sentences(at)]:
             return sorted(found + translations)
-        return [at for at in found if not any(self._dwarfs(other, at) for other in found)]
+        rivals = found[:_LISTED_COLUMNS]
+        return [at for at in found if not any(self._dwarfs(other, at) for other in rivals)]
 
     def choose_label(self, texts: Sequence[int], *, wants_ratings: bool) -> int:
         free = [at for at in range(len(self.names)) if at not in texts]

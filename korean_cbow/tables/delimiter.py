@@ -8,6 +8,7 @@ from korean_cbow.tables.names import is_known_name
 from korean_cbow.tables.profile import profile_rows
 from korean_cbow.tables.records import PendingLines, Splitter
 
+MAX_COLUMNS = 16_384  # As in Excel. Lines that split into more are texts.
 DELIMITERS = "␞\t|;,"  # The rarer in ordinary text, the earlier.
 _BY_ENDING = {".csv": "\t|;,", ".tsv": "\t"}
 
@@ -17,7 +18,8 @@ def choose_splitter(
 ) -> Splitter | None:
     """The splitter for a file that starts with these lines; None for a file of one column."""
     present = [delimiter for delimiter in DELIMITERS if any(delimiter in line for line in sample)]
-    best = max((_Trial(mark, sample, wanted) for mark in present), key=_Trial.rank, default=None)
+    trials = (_Trial(delimiter, sample, wanted) for delimiter in present)
+    best = max((t for t in trials if t.width <= MAX_COLUMNS), key=_Trial.rank, default=None)
     if best is None:
         return None
     if best.is_named or best.split_share < 0.5:

@@ -9,6 +9,7 @@ from korean_cbow.tables.names import is_known_name, same_name
 from korean_cbow.tables.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
 
 MAX_TITLE_ROWS = 30
+_SAMPLE_COLUMNS = 300
 _SENTENCE_ENDS = tuple("요다죠네까.!?~ㅋㅎㅠㅜ")
 Rows = Sequence[Sequence[Any]]
 
@@ -29,7 +30,7 @@ class _Head:
     """The first rows that are not empty, as text."""
 
     def __init__(self, rows: Rows) -> None:
-        tidied = [[tidy(cell) for cell in row] for row in rows[:SAMPLE_ROWS]]
+        tidied = [[tidy(cell) for cell in row[:_SAMPLE_COLUMNS]] for row in rows[:SAMPLE_ROWS]]
         self.positions = [position for position, row in enumerate(tidied) if any(row)]
         self.rows = [tidied[position] for position in self.positions]
         self.widths = [len(row) - row.count("") for row in self.rows]

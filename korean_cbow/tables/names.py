@@ -28,17 +28,16 @@ TEXT_NAMES = [
         "title|headline|question|query|answer|description|summary|제목|질문|문의|답변|설명|요약"
     ),
 ]
-RATING_NAMES = _names(
-    "rating|rate|score|star|review(?=rat|sco|sta)|별점|평점|점수|만족도|리뷰(?=[별평점])"
-)
+_RATINGS = "rating|rate|score|star|review(?=rat|sco|sta)|별점|평점|점수|만족도|리뷰(?=[별평점])"
+RATING_NAMES = _names(_RATINGS)
 LABEL_NAMES = [
     re.compile("labels?|라벨|레이블"),
     _names("label|class|classes|target|라벨|레이블|라벨링|정답|클래스"),
     _names(
         "category|categories|sentiment|polarity|emotion|intent|topic|tag|type|grade|"
-        "분류|카테고리|범주|감정|감성|긍부정|긍정부정|극성|의도|주제|태그|유형|등급|구분"
+        "분류|카테고리|범주|감정|감성|긍부정|긍정부정|극성|의도|주제|태그|유형|등급|구분|"
+        + _RATINGS
     ),
-    RATING_NAMES,
 ]
 # Columns that are neither text nor label, whatever they hold.
 OTHER_NAMES = re.compile(

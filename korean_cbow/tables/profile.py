@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 from statistics import fmean
 from typing import Any
 
@@ -46,8 +47,8 @@ class Profile:
 
 
 def profile(values: Sequence[Any]) -> Profile:
-    """Describe cells taken evenly from the whole column, since files are often sorted."""
-    sample = [value for value in values[:: len(values) // SAMPLE_ROWS + 1] if value is not None]
+    """Describe cells from all over the column, since files are often sorted or alternate."""
+    sample = Random(0).sample(values, SAMPLE_ROWS) if len(values) > SAMPLE_ROWS else values
     cells = [cell for value in sample if (cell := tidy(value)[:_SAMPLE_CHARACTERS])]
 
     def mean(measure: Any) -> float:

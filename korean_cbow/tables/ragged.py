@@ -12,6 +12,7 @@ class Mender:
     def __init__(self, names: Sequence[str], rows: Sequence[list[str]], delimiter: str) -> None:
         self.width, self.delimiter = len(names), delimiter
         even = [row for row in rows if len(row) == self.width]
+        self.is_mostly_even = 2 * len(even) > len(rows)
         self.seen = [{row[at].strip() for row in even} for at in range(self.width)]
         self.kinds = [set(map(_kind, values)) or {"number", "word"} for values in self.seen]
         columns = profile_rows(even or rows, self.width)
@@ -22,9 +23,10 @@ class Mender:
 
     def mend(self, row: list[str]) -> list[str] | None:
         """The row at the table's width; None if its extra cells are not surely part of the text."""
-        if not "".join(row[self.width :]).strip():
-            return row[: self.width]
         is_last = self.text == self.width - 1
+        # Blank extra cells are padding, unless only a few texts end so, as in `별로;;`.
+        if not "".join(row[self.width :]).strip() and not (is_last and self.is_mostly_even):
+            return row[: self.width]
         if is_last or self._gain(row) > 0 or (self._gain(row) == 0 and self.delimiter == "|"):
             end = self.text + 1 + len(row) - self.width
             return [*row[: self.text], self.delimiter.join(row[self.text : end]), *row[end:]]

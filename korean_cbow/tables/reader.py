@@ -74,7 +74,7 @@ def _read_text(
     for block in islice(blocks, _HEAD_BLOCKS):
         if (start := start + block).count("\n") > SAMPLE_ROWS:
             break
-    if not start.strip():
+    if not start.removesuffix("\x1a").strip():
         raise InputError(f"{name} is empty.")
     batches = line_batches(chain([start], blocks), name)
     if json_input.is_json_lines(start, ending):

@@ -156,6 +156,7 @@ def test_limits(file):
     [
         ("", "is empty"),
         ("\n \n", "is empty"),
+        ("\x1a", "is empty"),
         ("text,label\n", "has no rows"),
         ("[]", "no labels"),
         ("좋은 영화\n나쁜 영화\n", "no labels"),

@@ -132,6 +132,18 @@ def test_plain_lines_stay_whole(file, name, lines):
     assert list(iter_texts(path)) == list(iter_corpus(path)) == lines
 
 
+def test_a_last_text_keeps_its_closing_delimiters(file):
+    texts = ["별로;;", "글쎄; 음", *TEXTS[2:]]
+    assert_reads(file(rows("{l};{t}", texts)), texts)
+
+
+@pytest.mark.parametrize("header", ["카테고리,리뷰,별점", "판매처,한마디,판정"])
+def test_two_likely_labels_are_ambiguous(file, header):
+    lines = [f"{'가나다'[at % 3]},좋은 물건 {at},{at % 2}" for at in range(900)]
+    with pytest.raises(InputError, match="Choose with --label-column"):
+        read_labelled(file("\n".join([header, *lines])))
+
+
 def test_one_column(file):
     path = file('리뷰\n"좋다, 정말\n최고"\n\n별로, 진짜\n', "one.csv")
     assert list(iter_texts(path)) == ["좋다, 정말\n최고", "", "별로, 진짜"]

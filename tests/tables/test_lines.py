@@ -55,7 +55,7 @@ def test_named_encodings(file):
 
 def test_standard_input(monkeypatch):
     packed = gzip.compress("\n".join(LINES).encode("cp949"))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(packed)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(packed), "utf-8"))
     assert list(read_lines("-")) == LINES
 
 
