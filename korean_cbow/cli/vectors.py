@@ -12,7 +12,7 @@ from korean_cbow.embeddings.builders import DEFAULT_DIM, build_vectors, check_pa
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.formats.files import choose_format, what_is_lost
 from korean_cbow.embeddings.table import DEFAULT_TOP, WordVectors
-from korean_cbow.errors import InputError
+from korean_cbow.errors import InputError, check_name
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER, TOKENIZERS
 
 app = App(name="vectors", help="Train, query, score, plot and convert word vectors.")
@@ -62,7 +62,7 @@ def train(
     tokenizer: The tokenizer that splits the corpus, or that has split it.
     tokenized: The corpus is already split into tokens by spaces.
     """
-    params = parse_params(embedding_param)
+    params = _key_values(embedding_param)
     options = tokenizer_options or TokenizerOptions()
     check_params(embedding, params)
     check_sizes(dim, seed)
@@ -136,6 +136,7 @@ def score(
     table = WordVectors.load(vectors, trust_pickle)
     recorded = table.tokenizer_name if table.tokenizer_name in TOKENIZERS else None
     name = tokenizer or recorded or DEFAULT_TOKENIZER
+    check_name("tokenizer", name, TOKENIZERS)
     results = [score_file(table, path, name, weighting) for path in tests]
     columns, rows = score_table(results)
     if output:
@@ -161,7 +162,7 @@ def convert(
     _save(WordVectors.load(vectors, trust_pickle), output, format, json)
 
 
-def parse_params(settings: list[str] | None) -> dict[str, str]:
+def _key_values(settings: list[str] | None) -> dict[str, str]:
     if odd := [setting for setting in settings or [] if "=" not in setting]:
         raise InputError(f"--embedding-param takes KEY=VALUE, such as window=3, not {odd[0]!r}.")
     return dict(setting.split("=", 1) for setting in settings or [])

@@ -16,6 +16,7 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 LearningRate = Annotated[float, Field(gt=0, le=10)]
 Window = Annotated[int, Field(ge=1, le=1_000)]
 
+_MOST_EPOCHS = 50
 _CORPUS_SIZES, _MIN_COUNTS = (200_000, 2_000_000, 10_000_000), (1, 2, 3, 5)
 
 
@@ -42,9 +43,9 @@ class Builder(BaseModel):
         return min(size, self.max_words)
 
 
-def epochs_for(work: float, budget: float, least: int, most: int) -> int:
-    """As many passes over `work` items as the budget allows: small corpora need many."""
-    return int(np.clip(round(budget / max(work, 1)), least, most))
+def epochs_for(work: float, plenty: float, least: int) -> int:
+    """`least` passes over `plenty` of items or more; twice as many over a quarter as much."""
+    return int(np.clip(round(least * np.sqrt(plenty / work)), least, _MOST_EPOCHS))
 
 
 def choose_side(side: Side, inputs: np.ndarray, outputs: np.ndarray) -> np.ndarray:

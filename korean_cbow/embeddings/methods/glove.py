@@ -36,7 +36,7 @@ class Glove(GradientBuilder):
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
         weights = window_weights(self.window, self.decay)
         model = GloveModel(count_pairs(corpus, size, weights), dim, self, seed)
-        history = self.run_epochs(model.epoch, epochs_for(model.pairs, 2e8, 15, 100))
+        history = self.run_epochs(model.epoch, epochs_for(model.pairs, 2e7, 15))
         matrix = choose_side(self.vectors, *(side[:, :dim] for side in model.parameters()))
         return WordVectors(corpus.words[:size], matrix, history=history)
 

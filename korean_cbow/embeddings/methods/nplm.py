@@ -65,7 +65,7 @@ class Nplm(GradientBuilder):
             return totals / max(examples, 1)
 
         with single_threaded_blas():  # The batches already use every core.
-            history = self.run_epochs(epoch, epochs_for(corpus.token_count, 12e6, 2, 30))
+            history = self.run_epochs(epoch, epochs_for(corpus.token_count, 12e6, 2))
         matrix = choose_side(self.vectors, inputs.values[:-1], outputs.values[:, :-1])
         return WordVectors(corpus.words[:size], matrix, history=history)
 

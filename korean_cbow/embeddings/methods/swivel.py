@@ -7,7 +7,14 @@ from scipy import sparse
 from korean_cbow.embeddings.cooccurrence import Decay, count_pairs, window_weights
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.methods.adagrad import Adagrad
-from korean_cbow.embeddings.methods.base import LearningRate, Side, Window, choose_side, epochs_for
+from korean_cbow.embeddings.methods.base import (
+    Fraction,
+    LearningRate,
+    Side,
+    Window,
+    choose_side,
+    epochs_for,
+)
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.methods.shards import Shards
 from korean_cbow.embeddings.table import WordVectors
@@ -16,6 +23,7 @@ from korean_cbow.parallel import single_threaded_blas
 
 class Swivel(GradientBuilder):
     max_words: PositiveInt = 40_000  # An epoch visits every pair of words, seen together or not.
+    whiten: Fraction = 0
     window: Window = 10
     decay: Decay = "harmonic"
     shard_size: int = Field(512, ge=16, le=8_192)
@@ -45,7 +53,7 @@ class Swivel(GradientBuilder):
         with single_threaded_blas():  # The shards already use every core.
             history = self.run_epochs(
                 lambda: shards.sweep(train_shard, rng) / len(shards.counts),
-                epochs_for(size * size, 4e9, 5, 100),
+                epochs_for(size * size, 1.2e9, 5),
             )
         sides = (shards.join([group.values for group in side]) for side in (words, contexts))
         return WordVectors(corpus.words[:size], choose_side(self.vectors, *sides), history=history)

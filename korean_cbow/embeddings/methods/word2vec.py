@@ -10,6 +10,7 @@ from pydantic import Field, FilePath, PositiveInt, model_validator
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.methods.base import (
     Builder,
+    Fraction,
     LearningRate,
     Side,
     Window,
@@ -26,10 +27,11 @@ _LONGEST_SENTENCE = 10_000  # gensim silently ignores tokens past this.
 
 
 class Word2Vec(Builder):
+    whiten: Fraction = 0
     architecture: Literal["skipgram", "cbow"] = "skipgram"
-    window: Window = 5
+    window: Window = 10
     negative: PositiveInt = Field(5, le=1_000)
-    subsample: float = Field(1e-3, ge=0, lt=1)
+    subsample: float | None = Field(None, ge=0, lt=1)
     learning_rate: LearningRate = 0.05
     epochs: PositiveInt | None = None
     vectors: Side = "input"
@@ -55,14 +57,16 @@ class Word2Vec(Builder):
         return keep_earlier_words(WordVectors(words, matrix, corpus.counts[:size]), start)
 
     def gensim_options(self, corpus: TokenCorpus, dim: int, seed: int | None) -> dict[str, Any]:
+        # Words are thinned from about a thousand sightings on, whatever the corpus's size.
+        subsample = float(np.clip(800 / corpus.token_count, 1e-5, 1e-3))
         return {
             "vector_size": dim,
             "sg": self.architecture == "skipgram",
             "window": self.window,
             "negative": self.negative,
-            "sample": self.subsample,
+            "sample": subsample if self.subsample is None else self.subsample,
             "alpha": self.learning_rate,
-            "epochs": self.epochs or epochs_for(corpus.token_count, 15e6, 5, 50),
+            "epochs": self.epochs or epochs_for(corpus.token_count, 2.5e6, 5),
             "min_count": 1,
             "sorted_vocab": False,
             "seed": int(np.random.default_rng(seed).integers(2**31 - 1)),
