@@ -36,7 +36,7 @@ def score_similarity(vectors: WordVectors, pairs: Sequence[Pair]) -> dict[str, A
 
 def correlate(firsts: np.ndarray, seconds: np.ndarray, scores: Sequence[float]) -> dict[str, Any]:
     """Spearman and Pearson correlation of cosines with scores; None where it is undefined."""
-    covered = firsts.any(axis=1) & seconds.any(axis=1)
+    covered = np.logical_and(firsts.any(axis=1), seconds.any(axis=1))
     cosines = (unit_rows(firsts) * unit_rows(seconds)).sum(axis=1)[covered].astype(np.float64)
     judged = np.array(scores)[covered]
     varies = covered.any() and np.ptp(cosines) > 1e-6 and np.ptp(judged) > 0

@@ -7,12 +7,13 @@ from cyclopts import App, Parameter
 
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
+from korean_cbow.cli.recipe_options import key_values
 from korean_cbow.cli.tokenizer_options import TokenizerOptions
 from korean_cbow.embeddings.builders import DEFAULT_DIM, build_vectors, check_params, check_sizes
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.formats.files import choose_format, what_is_lost
 from korean_cbow.embeddings.table import DEFAULT_TOP, WordVectors
-from korean_cbow.errors import InputError, check_name
+from korean_cbow.errors import check_name
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER, TOKENIZERS
 
 app = App(name="vectors", help="Train, query, score, plot and convert word vectors.")
@@ -42,7 +43,7 @@ def train(
     embedding: str = "word2vec",
     embedding_param: list[str] | None = None,
     dim: int = DEFAULT_DIM,
-    seed: int | None = None,
+    random_state: Annotated[int | None, Parameter(name="--seed")] = None,
     tokenizer: str = DEFAULT_TOKENIZER,
     tokenized: bool = False,
     tokenizer_options: TokenizerOptions | None = None,
@@ -58,18 +59,19 @@ def train(
     embedding: word2vec, fasttext, lsa, lsa-tfidf, lsa-context, ppmi, sppmi, glove, swivel or nplm.
     embedding_param: A setting of the builder, as KEY=VALUE. Repeat it for more.
     dim: The length of a vector.
-    seed: Gives the same vectors on every run; word2vec and fasttext then use one core.
+    random_state: Gives the same vectors on every run; word2vec and fasttext then use one core.
     tokenizer: The tokenizer that splits the corpus, or that has split it.
     tokenized: The corpus is already split into tokens by spaces.
     """
-    params = _key_values(embedding_param)
+    params = key_values("--embedding-param", embedding_param or [])
     options = tokenizer_options or TokenizerOptions()
     check_params(embedding, params)
-    check_sizes(dim, seed)
+    check_sizes(dim, random_state)
     format = choose_format(output, format)
-    refuse_overwrite(output, *corpus, *params.values(), options.user_words, options.stop_words)
+    inputs = *corpus, params.get("start_from")
+    refuse_overwrite(output, *inputs, options.user_words, options.stop_words)
     tokens = TokenCorpus.build(options.build(tokenizer), sources=corpus, tokenized=tokenized)
-    vectors = build_vectors(embedding, tokens, dim=dim, random_state=seed, params=params)
+    vectors = build_vectors(embedding, tokens, dim=dim, random_state=random_state, params=params)
     _save(vectors, output, format, json, tokens=tokens.token_count, history=vectors.history)
 
 
@@ -160,12 +162,6 @@ def convert(
     format = choose_format(output, format)
     refuse_overwrite(output, vectors)
     _save(WordVectors.load(vectors, trust_pickle), output, format, json)
-
-
-def _key_values(settings: list[str] | None) -> dict[str, str]:
-    if odd := [setting for setting in settings or [] if "=" not in setting]:
-        raise InputError(f"--embedding-param takes KEY=VALUE, such as window=3, not {odd[0]!r}.")
-    return dict(setting.split("=", 1) for setting in settings or [])
 
 
 def _save(vectors: WordVectors, output: Path, format: str, json: bool, **figures: object) -> None:

@@ -18,6 +18,7 @@ from korean_cbow.embeddings.rescale import scale_to_unit, whiten
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.limits import MAX_DIMENSIONS
+from korean_cbow.parallel import single_threaded_blas
 
 DEFAULT_DIM = 100
 
@@ -80,11 +81,14 @@ def build_vectors(
     check_sizes(dim, random_state)
     if not corpus.words:
         raise InputError("The corpus has no tokens. Give texts or files with words in them.")
-    vectors = builder.train(corpus, builder.vocabulary_size(corpus), int(dim), random_state)
-    if vectors.counts is None:
-        vectors.counts = corpus.counts[: len(vectors)]
-    if builder.whiten:
-        whiten(vectors, builder.whiten)
+    with single_threaded_blas():  # Builders bring their own threads, and must round the same way.
+        vectors = builder.train(corpus, builder.vocabulary_size(corpus), int(dim), random_state)
+        if not vectors.matrix.any():
+            raise InputError(f"The corpus is too small for {name} to learn any vector. Add texts.")
+        if vectors.counts is None:
+            vectors.counts = corpus.counts[: len(vectors)]
+        if builder.whiten:
+            whiten(vectors, builder.whiten)
     if builder.unit_length:
         scale_to_unit(vectors)
     vectors.tokenizer_name = corpus.tokenizer_name

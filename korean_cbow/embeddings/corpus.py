@@ -9,9 +9,10 @@ from threading import Lock
 
 import numpy as np
 
-from korean_cbow.embeddings.sources import Source, batches, tabbed_lines
+from korean_cbow.embeddings.sources import Source, tabbed_lines
 from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
+from korean_cbow.text.stream import text_batches
 from korean_cbow.text.tokenizer import Tokenizer
 
 END = -1  # Closes each sentence in an array of word ids.
@@ -34,7 +35,7 @@ class TokenCorpus:
         first_seen = defaultdict(count(1).__next__, {"\n": 0, "": -1})
         counts = np.zeros(1, np.int64)
         with progress("Reading the corpus") as advance:
-            for batch in batches(tabbed):
+            for batch in text_batches(tabbed):
                 tokens = "\t\n\t".join([*batch, ""]).split("\t")
                 ids = np.fromiter(map(first_seen.__getitem__, tokens), np.int32, len(tokens))
                 ids = ids[ids >= 0]

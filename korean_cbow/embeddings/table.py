@@ -93,7 +93,9 @@ class WordVectors:
         if self.subwords is None or not len(unseen):
             vectors[unseen] = 0
         else:
-            vectors[unseen] = self.subwords.compose([tokens[position] for position in unseen])
+            vectors[unseen] = self.subwords.compose(
+                [tokens[position] for position in unseen.tolist()]
+            )
         return vectors
 
     def coverage(self, tokens: Iterable[str]) -> float:

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from korean_cbow import InputError, get_tokenizer
-from korean_cbow.embeddings import sources
 from korean_cbow.embeddings.corpus import END, TokenCorpus
+from korean_cbow.text import stream
 
 SYLLABLES = get_tokenizer("syllable")
 
@@ -20,7 +20,7 @@ def test_words_run_from_common_to_rare_and_sentences_repeat():
 
 
 def test_shuffling_keeps_every_sentence_whole(monkeypatch):
-    monkeypatch.setattr(sources, "_BATCH_CHARACTERS", 9_000)
+    monkeypatch.setattr(stream, "_BATCH_CHARACTERS", 9_000)
     sentences = [[f"w{n}"] * (1 + n % 7) for n in range(4_000)] + [["long"] * 9_000]
     corpus = TokenCorpus(map("\t".join, sentences))
     shuffled = list(corpus.sentences(len(corpus.words), np.random.default_rng(0)))
@@ -58,7 +58,7 @@ def test_bad_sources_are_explained(given, message):
 
 
 def test_memory_follows_the_vocabulary_not_the_corpus(monkeypatch):
-    monkeypatch.setattr(sources, "_BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr(stream, "_BATCH_CHARACTERS", 20_000)
 
     def peak(sentences):
         tracemalloc.start()

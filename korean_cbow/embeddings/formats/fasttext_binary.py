@@ -88,7 +88,7 @@ def write_fasttext_binary(vectors: WordVectors, file: BinaryIO) -> None:
         file.write(escape_word(word, "\0").encode() + _ENTRY.pack(frequency, 0))
     for parts in ([own, buckets], [np.zeros_like(own)]):  # The second is the output layer.
         file.write(b"\0" + _SHAPE.pack(sum(map(len, parts)), dim))
-        file.writelines(part.astype("<f4", copy=False).ravel().view(np.uint8) for part in parts)
+        file.writelines(part.astype("<f4", copy=False).ravel().data for part in parts)
 
 
 def _parse(content: bytes, name: str) -> tuple[list[str], list[int], NgramRule, np.ndarray]:

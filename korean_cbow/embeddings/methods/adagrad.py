@@ -20,7 +20,11 @@ class Adagrad:
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _step(
-    values: np.ndarray, squares: np.ndarray, rows: np.ndarray, gradients: np.ndarray, rate: float
+    values: np.ndarray,
+    squares: np.ndarray,
+    rows: np.ndarray,
+    gradients: np.ndarray,
+    rate: np.float32,
 ) -> float:
     total = np.float32(0)
     for entry, row in enumerate(rows):

@@ -83,7 +83,7 @@ def train_pairs(
     columns: np.ndarray,
     targets: np.ndarray,
     weights: np.ndarray,
-    rate: float,
+    rate: np.float32,
 ) -> tuple[float, float]:
     """A step on ½·weight·(w·c + b + b' - target)² for each pair; sums of cost and gradient²."""
     bias = words.shape[2] - 1
@@ -108,7 +108,9 @@ def train_pairs(
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _descend(state: np.ndarray, row: int, axis: int, gradient: float, rate: float) -> None:
+def _descend(
+    state: np.ndarray, row: int, axis: int, gradient: np.float32, rate: np.float32
+) -> None:
     square = state[row, 1, axis] + gradient * gradient
     state[row, 1, axis] = square
     state[row, 0, axis] -= rate * gradient / np.sqrt(square)

@@ -11,7 +11,7 @@ from korean_cbow.embeddings.methods.adagrad import Adagrad
 from korean_cbow.embeddings.methods.base import LearningRate, Side, choose_side, epochs_for
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.parallel import single_threaded_blas, slices, thread_map
+from korean_cbow.parallel import slices, thread_map
 
 _BATCH = 512
 _BATCHES_AT_ONCE = 4  # Fixed, so that the result does not depend on the thread count.
@@ -64,8 +64,7 @@ class Nplm(GradientBuilder):
                     examples += len(contexts)
             return totals / max(examples, 1)
 
-        with single_threaded_blas():  # The batches already use every core.
-            history = self.run_epochs(epoch, epochs_for(corpus.token_count, 12e6, 2))
+        history = self.run_epochs(epoch, epochs_for(corpus.token_count, 12e6, 2))
         matrix = choose_side(self.vectors, inputs.values[:-1], outputs.values[:, :-1])
         return WordVectors(corpus.words[:size], matrix, history=history)
 

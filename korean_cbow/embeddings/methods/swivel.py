@@ -18,7 +18,6 @@ from korean_cbow.embeddings.methods.base import (
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.methods.shards import Shards
 from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.parallel import single_threaded_blas
 
 
 class Swivel(GradientBuilder):
@@ -50,11 +49,10 @@ class Swivel(GradientBuilder):
             )
             return cost, left.step(for_left) + right.step(for_right)
 
-        with single_threaded_blas():  # The shards already use every core.
-            history = self.run_epochs(
-                lambda: shards.sweep(train_shard, rng) / len(shards.counts),
-                epochs_for(size * size, 1.2e9, 5),
-            )
+        history = self.run_epochs(
+            lambda: shards.sweep(train_shard, rng) / len(shards.counts),
+            epochs_for(size * size, 1.2e9, 5),
+        )
         sides = (shards.join([group.values for group in side]) for side in (words, contexts))
         return WordVectors(corpus.words[:size], choose_side(self.vectors, *sides), history=history)
 

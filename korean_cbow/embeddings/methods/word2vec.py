@@ -82,6 +82,7 @@ class Word2Vec(Builder):
         return start
 
     def _fit(self, model: Any, corpus: TokenCorpus, input_rates: list[np.ndarray]) -> None:
+        """`input_rates` are gensim's factors on the steps of the input vectors."""
         size, epochs, continued = len(model.wv), model.epochs, self.start_from is not None
         tokens = int(corpus.counts[:size].sum())
         with progress(f"Training {type(self).__name__}", (epochs + continued) * tokens) as advance:
@@ -97,9 +98,8 @@ class Word2Vec(Builder):
 
 def set_vocabulary(model: Any, corpus: TokenCorpus, size: int) -> None:
     """Hand gensim the counts that the corpus already has, saving it a pass."""
-    model.build_vocab_from_freq(
-        dict(zip(corpus.words, corpus.counts[:size].tolist(), strict=False))
-    )
+    counts = zip(corpus.words[:size], corpus.counts[:size].tolist(), strict=True)
+    model.build_vocab_from_freq(dict(counts))
 
 
 @dataclass
