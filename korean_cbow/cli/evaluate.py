@@ -4,15 +4,15 @@ from pathlib import Path
 
 from korean_cbow.analysis.evaluation import evaluate_recipe
 from korean_cbow.analysis.metrics import Evaluation, answer
-from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.cli.data_options import DEMO, DataOptions
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
+from korean_cbow.cli.result_options import ReportOptions, check_outputs
 from korean_cbow.errors import InputError
 from korean_cbow.model.file import load_model
 from korean_cbow.model.model import check_min_probability
-from korean_cbow.tables.write import check_output, write_table
+from korean_cbow.tables.write import write_table
 
 _WIDEST_MATRIX = 15
 
@@ -23,6 +23,7 @@ def evaluate(
     model: Path | None = None,
     min_probability: float = 0.0,
     mistakes: Path | None = None,
+    page: ReportOptions = ReportOptions(),
     data: DataOptions = DataOptions(),
     recipe: RecipeOptions = RecipeOptions(),
     reading: InputOptions = InputOptions(),
@@ -42,9 +43,7 @@ def evaluate(
         Write the wrong answers to this file: .csv, .tsv, .xlsx, .json, .jsonl or .parquet.
     """
     check_min_probability(min_probability)
-    if mistakes:
-        check_output(mistakes)
-        refuse_overwrite(mistakes, train, data.test, model, *recipe.files)
+    check_outputs([train, data.test, model, *recipe.files], table=mistakes, page=page.report)
     if model is None:
         built = recipe.build()
         trials = data.trials(train, reading, built)
@@ -65,6 +64,14 @@ def evaluate(
         _print_evaluation(evaluation)
     if data.is_demo(train):
         (note if json else print)(f"\n{DEMO}")
+    if page.report:
+        from korean_cbow.report.pages import write_evaluation
+
+        subtitle = describe_recipe(fitted.recipe)
+        write_evaluation(
+            evaluation, page.report, page.chosen_language, data.is_demo(train), subtitle
+        )
+        note(f"Wrote the report to {page.report}.")
 
 
 def _print_evaluation(evaluation: Evaluation) -> None:

@@ -1,0 +1,148 @@
+"""Auditing labelled texts before training."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+
+from korean_cbow.analysis.evaluation import text_keys
+from korean_cbow.analysis.suspects import DEFAULT_MIN_PROBABILITY, FEW_TEXTS, find_suspects
+from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
+from korean_cbow.errors import InputError
+from korean_cbow.model.model import check_min_probability
+from korean_cbow.tables.report import ReadReport
+
+DEFAULT_TOP = 10
+_LOPSIDED = 10  # The ratio of the largest label to the smallest.
+_COLUMNS = ["finding", "line", "text", "label", "other_line", "other_label", "probability"]
+
+
+@dataclass
+class Audit:
+    """Each table has the `line`, `text` and `label` of a row, and what it clashes with."""
+
+    rows: int
+    labels: dict[str, int]  # The commonest first.
+    skipped: dict[str, list[int]]  # Reason: line numbers.
+    duplicates: pd.DataFrame  # Rows that repeat the text and label of `other_line`.
+    conflicts: pd.DataFrame  # Rows with the text of `other_line`, and another label.
+    overlap: pd.DataFrame | None  # Test rows with the text of the training file's `other_line`.
+    suspects: pd.DataFrame | None  # Rows that a model takes for `other_label`, surest first.
+    notes: list[str]
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame | None]:
+        """The findings by kind; None for a check that was not made."""
+        names = ("duplicates", "conflicts", "overlap", "suspects")
+        return {name: getattr(self, name) for name in names}
+
+    def findings(self) -> pd.DataFrame:
+        """Every finding and skipped row in one table."""
+        skipped = (
+            {"finding": f"skipped: {reason}", "line": line}
+            for reason, lines in self.skipped.items()
+            for line in lines
+        )
+        found = (
+            {"finding": name.removesuffix("s")} | row
+            for name, table in self.tables.items()
+            if table is not None
+            for row in table.to_dict("records")
+        )
+        table = pd.DataFrame([*skipped, *found], columns=_COLUMNS)
+        return table.astype({"line": "Int64", "other_line": "Int64"})
+
+    def summary(self, top: int = DEFAULT_TOP) -> dict[str, Any]:
+        """JSON values: the count of each kind of finding, and the first `top` of each."""
+        tables = self.tables.items()
+        return {
+            "rows": self.rows,
+            "skipped": {reason: len(lines) for reason, lines in self.skipped.items()},
+            "skipped_lines": self.skipped,
+            "labels": self.labels,
+            **{name: None if table is None else len(table) for name, table in tables},
+            "examples": {n: t.head(top).to_dict("records") for n, t in tables if t is not None},
+            "notes": self.notes,
+        }
+
+
+def check_examples(
+    examples: pd.DataFrame,
+    report: ReadReport | None = None,
+    test: pd.DataFrame | None = None,
+    test_report: ReadReport | None = None,
+    *,
+    min_probability: float = DEFAULT_MIN_PROBABILITY,
+    random_state: int | None = None,
+) -> Audit:
+    """Audit a table of `text` and `label`. Without a reader's report, its index gives the lines."""
+    check_min_probability(min_probability)
+    check_sizes(DEFAULT_DIM, random_state)
+    rows = _keyed(examples, report)
+    labels = _label_counts(rows)
+    notes = _balance_notes(labels)
+    repeats = rows.duplicated(["key", "label_key"])
+    overlap = suspects = None
+    if test is not None:
+        test_rows = _keyed(test, test_report)
+        overlap = _beside_first(test_rows, rows, ["key"])
+        if unseen := [label for label in _label_counts(test_rows) if label not in labels]:
+            notes.append(f"Labels that only the test file has: {_some(unseen)}.")
+    try:
+        suspects = find_suspects(rows, labels, min_probability, random_state)
+    except InputError as error:
+        notes.append(f"Wrong labels were not looked for. {error}")
+    return Audit(
+        rows=len(rows),
+        labels=labels,
+        skipped=report.skipped if report else {},
+        duplicates=_beside_first(rows[repeats], rows, ["key", "label_key"]),
+        conflicts=_beside_first(rows[rows.duplicated("key") & ~repeats], rows, ["key"]),
+        overlap=overlap,
+        suspects=suspects,
+        notes=notes,
+    )
+
+
+def _keyed(examples: pd.DataFrame, report: ReadReport | None) -> pd.DataFrame:
+    if examples.empty:
+        raise InputError("There are no rows to check.")
+    rows = examples[["text", "label"]].reset_index(drop=True)
+    sets = (label if isinstance(label, list) else [label] for label in rows.label)
+    return rows.assign(
+        line=list(report.lines if report else examples.index),
+        key=text_keys(rows.text.tolist()),
+        label_key=[tuple(sorted(map(str, labels))) for labels in sets],
+    )
+
+
+def _beside_first(rows: pd.DataFrame, among: pd.DataFrame, on: list[str]) -> pd.DataFrame:
+    """Each of `rows` that has a match, with the line and label of its first one."""
+    firsts = among.drop_duplicates(on)[[*on, "line", "label"]]
+    firsts = firsts.rename(columns={"line": "other_line", "label": "other_label"})
+    return rows.merge(firsts, on=on)[["line", "text", "label", "other_line", "other_label"]]
+
+
+def _label_counts(rows: pd.DataFrame) -> dict[str, int]:
+    return dict(Counter(chain.from_iterable(rows.label_key)).most_common())
+
+
+def _balance_notes(labels: dict[str, int]) -> list[str]:
+    if len(labels) < 2:
+        return ["Training needs at least two labels."]
+    notes = []
+    if rare := [label for label, count in labels.items() if count < FEW_TEXTS]:
+        notes.append(f"Labels with fewer than {FEW_TEXTS} texts, too few to learn: {_some(rare)}.")
+    if (ratio := max(labels.values()) / min(labels.values())) >= _LOPSIDED:
+        notes.append(
+            f"The largest label has {ratio:,.0f} times the texts of the smallest. "
+            "If the small ones matter, train with --class-weight balanced."
+        )
+    return notes
+
+
+def _some(labels: list[str]) -> str:
+    more = f" and {len(labels) - DEFAULT_TOP:,} more" if len(labels) > DEFAULT_TOP else ""
+    return ", ".join(labels[:DEFAULT_TOP]) + more

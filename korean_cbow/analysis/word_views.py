@@ -1,0 +1,50 @@
+"""The numbers behind pictures of word vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from korean_cbow.analysis.projection import Method, project
+from korean_cbow.embeddings.builders import check_sizes
+from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.errors import InputError
+from korean_cbow.search.exact import unit_rows
+from korean_cbow.text.normalize import normalize
+
+MOST_MAPPED, MOST_COMPARED = 1_000, 100
+
+
+def word_points(
+    vectors: WordVectors,
+    words: Sequence[str],
+    method: Method = "pca",
+    random_state: int | None = None,
+) -> pd.DataFrame:
+    """Columns `x` and `y`, with the words as the index."""
+    check_sizes(vectors.dim, random_state)
+    words, chosen = _unit_vectors(vectors, words, MOST_MAPPED)
+    return pd.DataFrame(project(chosen, method, random_state), words, ["x", "y"])
+
+
+def word_cosines(vectors: WordVectors, words: Sequence[str]) -> pd.DataFrame:
+    """The cosine of each pair, with the words down and across."""
+    words, chosen = _unit_vectors(vectors, words, MOST_COMPARED)
+    return pd.DataFrame(chosen @ chosen.T, words, words)
+
+
+def _unit_vectors(
+    vectors: WordVectors, words: Sequence[str], most: int
+) -> tuple[list[str], np.ndarray]:
+    if isinstance(words, str):
+        raise InputError(f"Expected a list of words, not one string: write [{words!r}].")
+    words = list(dict.fromkeys(word if word in vectors else normalize(word) for word in words))
+    if not 2 <= len(words) <= most:
+        raise InputError(f"This picture takes from 2 to {most:,} words, not {len(words):,}.")
+    chosen = vectors.lookup(words)
+    if missing := [word for word, row in zip(words, chosen, strict=True) if not row.any()]:
+        raise InputError(
+            f"There is no vector for {', '.join(map(repr, missing[:10]))}. Give single tokens as "
+            f"the tokenizer writes them, such as {', '.join(map(repr, vectors.words[:3]))}."
+        )
+    return words, unit_rows(chosen)
