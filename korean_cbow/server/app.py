@@ -1,0 +1,131 @@
+"""The web application: its routes, and the threads that do their work."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import FileResponse
+from pydantic import TypeAdapter
+
+from korean_cbow.errors import InputError
+from korean_cbow.model import explain as explaining
+from korean_cbow.model.model import Model, as_records
+from korean_cbow.server import schemas, uploads
+from korean_cbow.server.bodies import describe, documented_body, parse, read_body
+from korean_cbow.server.guard import Guard
+from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS
+from korean_cbow.server.refusals import TooLargeError
+
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+
+_THREADS = 4  # Enough that short requests pass a long one; more only queue for the GIL.
+_PAGE = Path(__file__).with_name("page")
+# Named here because Windows takes media types from the registry, where .js may be text/plain.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_to_json = TypeAdapter[Any](Any).dump_json
+
+
+class Classifier(Protocol):
+    def classify(self, texts: Sequence[str], min_probability: float) -> dict[str, list[Any]]: ...
+
+
+def create_app(model: Classifier, hosts: Sequence[str] | None = LOOPBACK_NAMES) -> FastAPI:
+    """An app round a `Model`, a fitted `CBoWClassifier`, or anything with `Model.classify`.
+
+    Only the first two have /explain. It answers to the names in `hosts`; with None, to any.
+    """
+    model = getattr(model, "model_", model)
+    app = FastAPI(
+        title="korean-cbow",
+        docs_url=None,  # Both documentation pages load scripts from other sites.
+        redoc_url=None,
+        telemetry={"tracing": False, "logs": False},  # Both would record users' text.
+        exception_handlers={RequestValidationError: _refuse_query},
+    )
+    app.state.model, app.state.threads = model, ThreadPoolExecutor(_THREADS)
+    app.state.upload_turn = asyncio.Lock()
+    app.add_middleware(Guard)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
+    app.include_router(_api(model))
+    for file in _PAGE.iterdir():
+        _add_page_file(app, file)
+    return app
+
+
+def _api(model: Classifier) -> APIRouter:
+    api = APIRouter(responses={status: {"model": schemas.Problem} for status in (413, 422)})
+    is_multi_label = getattr(model, "multi_label", False)
+    api.post(
+        "/predict",
+        response_model=list[schemas.MultiLabelPrediction if is_multi_label else schemas.Prediction],  # type: ignore[misc]
+        openapi_extra=documented_body(schemas.PredictRequest),
+    )(predict)
+    if isinstance(model, Model):
+        api.post(
+            "/explain",
+            response_model=list[explaining.Explanation],
+            openapi_extra=documented_body(schemas.ExplainRequest),
+        )(explain)
+    api.post("/label", response_class=FileResponse, **uploads.DOCUMENTATION)(uploads.label)
+    api.get("/health")(health)
+    return api
+
+
+async def predict(request: Request) -> Response:
+    """Label each text."""
+    return await _answer(request, _predictions)
+
+
+async def explain(request: Request) -> Response:
+    """Show what pushed each text toward its label. Positions count code points."""
+    return await _answer(request, _explanations)
+
+
+async def health(request: Request) -> schemas.Health:
+    """Say that the server is up, and which labels it gives."""
+    model = request.app.state.model
+    labels, multi_label = getattr(model, "labels", []), getattr(model, "multi_label", False)
+    return schemas.Health(status="ok", labels=labels, multi_label=multi_label)
+
+
+def _predictions(model: Classifier, body: bytes) -> list[dict[str, Any]]:
+    asked = parse(schemas.PredictRequest, body)
+    return as_records(asked.texts, model.classify(asked.texts, asked.min_probability))
+
+
+def _explanations(model: Model, body: bytes) -> list[explaining.Explanation]:
+    asked = parse(schemas.ExplainRequest, body)
+    if sum(map(len, asked.texts)) > MAX_EXPLAINED_CHARACTERS:
+        raise TooLargeError(
+            f"At most {MAX_EXPLAINED_CHARACTERS:,} characters are explained at a time. Send less."
+        )
+    return [explaining.explain(model, text, asked.label) for text in asked.texts]
+
+
+async def _answer(request: Request, work: Callable[[Any, bytes], object]) -> Response:
+    """Parse, work and encode on a thread, so that the event loop stays free for /health."""
+    state, body = request.app.state, await read_body(request)
+    encoded = state.threads.submit(lambda: _to_json(work(state.model, body)))
+    return Response(await asyncio.wrap_future(encoded), media_type="application/json")
+
+
+async def _refuse_query(request: Request, error: RequestValidationError) -> Response:
+    raise InputError(describe(error.errors()))
+
+
+def _add_page_file(app: FastAPI, file: Path) -> None:
+    async def send_file() -> Response:
+        return FileResponse(file, media_type=_MEDIA_TYPES[file.suffix])
+
+    if file.suffix in _MEDIA_TYPES:
+        app.get("/" + file.name.removesuffix("index.html"), include_in_schema=False)(send_file)

@@ -1,0 +1,58 @@
+"""Reading request bodies, within limits."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from fastapi import Request
+from pydantic import BaseModel, ValidationError
+
+from korean_cbow.errors import InputError
+from korean_cbow.server.limits import MAX_BODY_BYTES, MB
+from korean_cbow.server.refusals import TooLargeError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+_MOST_FAULTS = 20
+
+
+async def body_chunks(request: Request, limit: int, fix: str) -> AsyncIterator[bytes]:
+    """Refuse a declared length before reading, and a chunked body once it passes the limit."""
+    too_large = f"The request is over the limit of {limit // MB} MB. {fix}"
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise TooLargeError(too_large)
+    size = 0
+    async for chunk in request.stream():
+        if (size := size + len(chunk)) > limit:
+            raise TooLargeError(too_large)
+        yield chunk
+
+
+async def read_body(request: Request) -> bytes:
+    chunks = body_chunks(request, MAX_BODY_BYTES, "Send fewer texts at a time.")
+    return b"".join([chunk async for chunk in chunks])
+
+
+def parse(schema: type[Schema], body: bytes) -> Schema:
+    """Unlike the `json` module, which FastAPI would use, this refuses lone surrogates."""
+    try:
+        return schema.model_validate_json(body)
+    except ValidationError as error:
+        fix = f"Send a UTF-8 JSON object with the keys: {', '.join(schema.model_fields)}."
+        if error.error_count() > _MOST_FAULTS:
+            raise InputError(f"There are too many unknown keys. {fix}") from None
+        faults = error.errors()
+        if any(fault["type"].endswith("too_long") for fault in faults):
+            raise TooLargeError(f"{describe(faults)} Split the request.") from None
+        raise InputError(f"{describe(faults)} {fix}") from None
+
+
+def describe(faults: Sequence[Mapping[str, Any]]) -> str:
+    """Where each fault is and what it is, without the value."""
+    places = (".".join(map(str, fault["loc"]))[:100] or "body" for fault in faults)
+    return " ".join(f"{at}: {fault['msg']}." for at, fault in zip(places, faults, strict=True))
+
+
+def documented_body(schema: type[BaseModel]) -> dict[str, Any]:
+    """The OpenAPI entry for a body that `parse` reads."""
+    content = {"application/json": {"schema": schema.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}

@@ -1,0 +1,89 @@
+// The sentence box: label, probability and highlighted evidence.
+
+import { byId, make, post } from "./common.js";
+import { say } from "./words.js";
+
+const PAUSE_MS = 150;
+const FAINT = 0.1; // Of the strongest part; weaker ones stay uncoloured.
+let latest = new AbortController();
+
+export function watchSentence() {
+  let timer;
+  byId("sentence").addEventListener("input", () => {
+    latest.abort();
+    clearTimeout(timer);
+    timer = setTimeout(update, PAUSE_MS);
+  });
+  update();
+}
+
+async function update(label = null) {
+  latest.abort();
+  const { signal } = (latest = new AbortController());
+  const texts = [byId("sentence").value];
+  if (!texts[0].trim()) return showOnly("hint");
+  const ask = async (url, body) => (await (await post(url, JSON.stringify(body), signal)).json())[0];
+  try {
+    show(...(await Promise.all([ask("predict", { texts }), ask("explain", { texts, label })])));
+  } catch (error) {
+    if (!signal.aborted) showOnly(error.words ?? "offline");
+  }
+}
+
+function showOnly(words) {
+  say(byId("sentence-message"), words);
+  byId("result").hidden = true;
+}
+
+function show(prediction, explanation) {
+  const { label, probability, rival, neighbours } = explanation;
+  if (label === null) return showOnly("noEvidence");
+  const held = (prediction.labels ?? []).map((name, at) => [name, prediction.probabilities[at]]);
+  const rows = held.length ? held : [[label, probability]];
+  say(byId("sentence-message"), prediction.reason ? "noLabel" : "");
+  byId("verdicts").replaceChildren(...rows.map((row) => verdict(...row, rows.length > 1, label)));
+  byId("evidence").replaceChildren(highlighted(explanation));
+  byId("legend").replaceChildren(
+    say(make("span", "toward"), "toward", label),
+    say(make("span", "against"), rival === null ? "against" : "toward", rival ?? label),
+  );
+  byId("neighbours").hidden = !neighbours.length;
+  byId("neighbour-list").replaceChildren(...neighbours.map(neighbour));
+  byId("result").hidden = false;
+}
+
+// Where a text has several labels, each is a button that shows its own evidence.
+function verdict(label, probability, isChoice, explained) {
+  const row = make(isChoice ? "button" : "div", "verdict");
+  const bar = Object.assign(make("progress"), { value: probability });
+  const percent = make("span", "probability", `${(100 * probability).toFixed(1)}%`);
+  row.append(make("strong", "label", String(label)), bar, percent);
+  if (isChoice) {
+    row.setAttribute("aria-pressed", label === explained);
+    row.addEventListener("click", () => update(label));
+  }
+  return row;
+}
+
+function highlighted({ text, parts }) {
+  const characters = Array.from(text); // Positions count code points; a string's own do not.
+  const strongest = parts.reduce((most, part) => Math.max(most, Math.abs(part.contribution)), 0);
+  const nodes = document.createDocumentFragment();
+  let at = 0;
+  for (const { start, end, contribution } of parts) {
+    const strength = Math.abs(contribution) / (strongest || 1);
+    const side = contribution > 0 ? "toward" : "against";
+    const mark = make("mark", strength < FAINT ? "" : side, characters.slice(start, end).join(""));
+    mark.style.setProperty("--strength", strength);
+    mark.title = (contribution > 0 ? "+" : "") + contribution.toFixed(3);
+    nodes.append(characters.slice(at, start).join(""), mark);
+    at = end;
+  }
+  return nodes;
+}
+
+function neighbour({ text, label, cosine }) {
+  const row = make("li");
+  row.append(make("span", "", text), make("span", "quiet", `${label} · ${cosine.toFixed(2)}`));
+  return row;
+}

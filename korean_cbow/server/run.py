@@ -1,0 +1,78 @@
+"""Opening the port and serving until stopped."""
+
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import TYPE_CHECKING
+
+from korean_cbow.errors import InputError, import_extra
+from korean_cbow.model.explain import explain
+from korean_cbow.model.model import Model
+
+if TYPE_CHECKING:
+    from korean_cbow.server.app import Classifier
+
+HOST = "127.0.0.1"
+PORT = 8000
+_SHUTDOWN_SECONDS = 5
+_IDLE_SECONDS = 75  # Longer than most clients keep a connection, so that they close it first.
+
+
+def serve(
+    model: "Classifier",
+    host: str = HOST,
+    port: int = PORT,
+    ready: Callable[[str, bool], None] = lambda url, is_private: None,
+) -> None:
+    """Serve until interrupted. `ready` gets the URL, and whether only this machine reaches it."""
+    uvicorn, *_ = (import_extra(name, "serve") for name in ("uvicorn", "fastapi", "psutil"))
+    from korean_cbow.server.app import LOOPBACK_NAMES, create_app
+
+    os.environ.setdefault("KOREAN_CBOW_TOKEN_CACHE_MB", "0")  # It would keep texts on disk.
+    _warm_up(getattr(model, "model_", model))
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        address, port = listener.getsockname()[:2]
+        name = f"[{host}]" if ":" in host else host
+        is_private = ip_address(address).is_loopback
+        # Another site can point its own name at 127.0.0.1, and its page could then read answers.
+        app = create_app(model, [*LOOPBACK_NAMES, name] if is_private else None)
+        config = uvicorn.Config(
+            app,
+            access_log=False,  # A query string can hold a file name or a text.
+            log_level="error",
+            ws="none",
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        ready(f"http://{name}:{port}", is_private)
+        uvicorn.Server(config).run([listener])
+
+
+def _warm_up(model: "Classifier") -> None:
+    """Load the kernels, the tagger and the indexes, so that the first request waits for none."""
+    texts = ["정말 재미있는 영화"]
+    if isinstance(model, Model):
+        texts += [phrase for found in model.phrases[:2] for phrase, _ in found[:1]]
+        for text in texts:
+            explain(model, text)
+    model.classify(texts, 0.0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise InputError(f"The port must be from 0 to 65535, not {port}.")
+    if not host:  # The system would take that to mean every address.
+        raise InputError(f"The host is blank. Give an address, such as {HOST}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        raise InputError(
+            f"Cannot listen on {host} port {port}: {error}. Choose another --port if it is in "
+            "use, or another --host if that is not an address of this machine."
+        ) from error
+    # Connections inherit this; without it each answer waits 40 ms between headers and body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,101 @@
+import csv
+import re
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+TWO_TEXTS = """id,앞,<i>뒤</i>
+1,배우 연기가 정말 좋았다,결말은 너무 지루했다
+2,음악이 아주 훌륭하다,돈이 많이 아깝다
+"""
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+  document.getElementById("drop").dispatchEvent(event);
+}"""
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def opened(browser, server, locale):
+    """The page, which must raise no error and ask no other site for anything."""
+    faults, urls = [], []
+    with browser.new_context(locale=locale) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: urls.append(request.url))
+        policy = page.goto(server.url).headers["content-security-policy"]
+        yield page
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert faults == []
+    assert all(url.removeprefix("blob:").startswith(server.url) for url in urls)
+
+
+@pytest.fixture
+def page(browser, server):
+    with opened(browser, server, "ko-KR") as started:
+        yield started
+
+
+def test_a_sentence_shows_its_label_probability_and_evidence(page, classifier):
+    text = "😀😀 <img src=x> 정말 재미있고 감동적인 영화"
+    expected = classifier.explain(text)
+    page.fill("#sentence", text)
+    expect(page.locator(".label")).to_have_text("긍정")
+    expect(page.locator(".probability")).to_have_text(f"{expected.probability:.1%}")
+    expect(page.locator("#evidence")).to_have_text(text)
+    expect(page.locator("mark")).to_have_text([part.text for part in expected.parts])
+    strongest = max(expected.parts, key=lambda part: part.contribution)
+    assert strongest.text in page.locator("mark.toward").all_text_contents()
+    expect(page.locator("li").first).to_contain_text(expected.neighbours[0].text)
+    assert page.locator("main img").count() == 0
+
+    page.fill("#sentence", "ȸȹ")
+    expect(page.locator("#sentence-message")).to_contain_text("아는 표현이 없어")
+    expect(page.locator("#result")).to_be_hidden()
+    page.click("text=English")
+    expect(page.locator("#sentence-message")).to_contain_text("No label")
+    page.reload()
+    expect(page.locator("h2")).to_have_text(["Try a sentence", "Label a file"])
+
+
+def test_each_of_several_labels_shows_its_own_evidence(browser, multi_label_server):
+    with opened(browser, multi_label_server, "en-US") as page:
+        page.fill("#sentence", "배우들 연기가 정말 좋았다 연기 최고")
+        expect(page.locator(".label")).to_have_count(2)
+        for label in ("긍정", "<b>연기</b>"):
+            page.locator("button.verdict", has_text=label).click()
+            expect(page.locator("#legend span")).to_have_text(
+                [f"toward {label}", f"against {label}"]
+            )
+
+
+def test_a_dropped_file_downloads_once_its_column_is_picked(page, classifier):
+    page.evaluate(DROP, ["내 리뷰.csv", TWO_TEXTS])
+    expect(page.locator("#columns button")).to_have_text(["id", "앞", "<i>뒤</i>"])
+    with page.expect_download() as download:
+        page.locator("#columns button").last.click()
+    assert download.value.suggested_filename == "내 리뷰_labelled.csv"
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    expected = classifier.classify([row["<i>뒤</i>"] for row in rows])
+    assert [float(row["probability"]) for row in rows] == expected.probability.tolist()
+    expect(page.locator("#file-message")).to_contain_text("2개 행")
+
+
+def test_a_refused_file_can_be_sent_again_with_options(page):
+    page.click("summary")
+    page.fill("[name=text_column]", "없는 열")
+    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": TWO_TEXTS.encode("cp949")}
+    page.set_input_files("#file", file)
+    expect(page.locator("#file-detail")).to_have_text(re.compile(r"^a\.csv has no column"))
+    page.fill("[name=text_column]", "앞")
+    page.select_option("[name=format]", "jsonl")
+    with page.expect_download() as download:
+        page.click("#again")
+    assert download.value.suggested_filename == "a_labelled.jsonl"
+    assert download.value.path().read_text("utf-8").count('"label"') == 2
