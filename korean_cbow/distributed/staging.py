@@ -1,0 +1,71 @@
+"""Writing a folder of parts so that it appears whole or not at all."""
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from korean_cbow.errors import InputError
+
+# Lists the parts that we wrote, which alone a later run may replace. Readers skip dot files.
+MANIFEST = ".korean-cbow-parts"
+_REMOVAL_TRIES = 20
+
+
+@contextmanager
+def scratch_beside(output: Path) -> Iterator[Path]:
+    """A hidden folder on the output's disk. Unlike `tempfile`'s, it has the usual permissions."""
+    scratch = output.with_name(f".{os.urandom(6).hex()}.part")
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+    finally:
+        for _ in range(_REMOVAL_TRIES):  # After a failure, other workers may still be writing.
+            shutil.rmtree(scratch, ignore_errors=True)
+            if not scratch.exists():
+                break
+            time.sleep(0.1)
+
+
+def check_output_folder(output: Path, source: Path, parts: Collection[Path]) -> None:
+    """Refuse a folder that overlaps the input, or that holds anything but an earlier result."""
+    inputs = (path.resolve() for path in (source, *parts))
+    if output.is_relative_to(source) or any(path.is_relative_to(output) for path in inputs):
+        raise InputError(f"The output {output} overlaps the input. Choose a folder beside it.")
+    _check_replaceable(output)
+
+
+def publish(scratch: Path, parts: Collection[Path], output: Path) -> None:
+    """Make the parts the output. What a killed worker half wrote stays behind in `scratch`."""
+    _check_replaceable(output)
+    with scratch_beside(output) as stage:
+        new, old = stage / "new", stage / "old"
+        for part in parts:
+            (new / part).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / part).rename(new / part)
+        (new / MANIFEST).write_text(json.dumps([part.as_posix() for part in parts]), "utf-8")
+        try:
+            if output.exists():
+                shutil.copymode(output, new)
+                output.rename(old)
+            new.rename(output)
+        finally:
+            if old.exists() and not output.exists():
+                old.rename(output)
+
+
+def _check_replaceable(output: Path) -> None:
+    if output.exists() and not output.is_dir():
+        raise InputError(f"The output {output} is a file, but parts need a folder. Name a new one.")
+    ours = {MANIFEST}
+    with suppress(OSError, ValueError):
+        ours.update(json.loads((output / MANIFEST).read_text("utf-8")))
+    for file in output.rglob("*"):
+        if not file.is_dir() and (name := file.relative_to(output).as_posix()) not in ours:
+            raise InputError(
+                f"The output {output} holds {name}, which is not an earlier result. "
+                "Choose a new or empty folder."
+            )
