@@ -54,14 +54,22 @@ def train(
 
     Parameters
     ----------
-    corpus: Text files, plain or gzipped, or tables with a column of text.
-    output: The vector file to write. Only .kvec keeps everything.
-    embedding: word2vec, fasttext, lsa, lsa-tfidf, lsa-context, ppmi, sppmi, glove, swivel or nplm.
-    embedding_param: A setting of the builder, as KEY=VALUE. Repeat it for more.
-    dim: The length of a vector.
-    random_state: Gives the same vectors on every run; word2vec and fasttext then use one core.
-    tokenizer: The tokenizer that splits the corpus, or that has split it.
-    tokenized: The corpus is already split into tokens by spaces.
+    corpus
+        Text files, plain or gzipped, or tables with a column of text.
+    output
+        The vector file to write. Only .kvec keeps everything.
+    embedding
+        word2vec, fasttext, lsa, lsa-tfidf, lsa-context, ppmi, sppmi, glove, swivel or nplm.
+    embedding_param
+        A setting of the builder, as KEY=VALUE. Repeat it for more.
+    dim
+        The length of a vector.
+    random_state
+        Gives the same vectors on every run; word2vec and fasttext then use one core.
+    tokenizer
+        The tokenizer that splits the corpus, or that has split it.
+    tokenized
+        The corpus is already split into tokens by spaces.
     """
     params = key_values("--embedding-param", embedding_param or [])
     options = tokenizer_options or TokenizerOptions()
@@ -121,11 +129,16 @@ def score(
 
     Parameters
     ----------
-    vectors: The vector file.
-    tests: Files of scored pairs or of analogies; the content tells which.
-    tokenizer: For sentence pairs. By default the one that the vectors record, else mecab.
-    weighting: For sentence pairs.
-    output: Also write the table as CSV, xlsx, JSON or Parquet.
+    vectors
+        The vector file.
+    tests
+        Files of scored pairs or of analogies; the content tells which.
+    tokenizer
+        For sentence pairs. By default the one that the vectors record, else mecab.
+    weighting
+        For sentence pairs.
+    output
+        Also write the table as CSV, xlsx, JSON or Parquet.
     """
     import pandas as pd
 
