@@ -28,7 +28,7 @@ def k_means(vectors: np.ndarray, count: int | None, seed: int) -> tuple[np.ndarr
         )
 
     def fit(rows: np.ndarray, clusters: int) -> KMeans:
-        return KMeans(clusters, n_init=4, random_state=seed).fit(rows)
+        return KMeans(clusters, n_init=4, random_state=seed % 2**32).fit(rows)
 
     def silhouette(model: KMeans) -> float | None:
         found = model.predict(rows := sample[:_SCORED])

@@ -15,7 +15,7 @@ Method = Literal["pca", "tsne"]
 def project(vectors: np.ndarray, method: Method, random_state: int | None = None) -> np.ndarray:
     """Two coordinates for each vector, the same on every run."""
     check_name("projection", method, get_args(Method))
-    seed, different = random_state or 0, len(np.unique(vectors, axis=0))
+    seed, different = (random_state or 0) % 2**32, len(np.unique(vectors, axis=0))
     if different < 2:
         return np.zeros((len(vectors), 2))
     vectors = np.pad(vectors, ((0, 0), (0, max(0, 2 - vectors.shape[1]))))

@@ -43,6 +43,8 @@ def ranking_chart(comparison: Comparison, say: Phrases) -> Figure:
     scores.set_yticks(places, [shorten(entry.name, 45) for entry in comparison.ranked])
     interval = f" ({say['interval']})" if score == "accuracy" else ""
     scores.set(xlabel=say[score] + interval, ylim=(len(table) - 0.4, -0.6), xmargin=0.1)
+    if score == "macro_f1":  # With no intervals to give scale, a tight axis would inflate gaps.
+        scores.set_xlim(0, 1.1 * table.macro_f1.max() or 1)
     scores.xaxis.set_major_formatter(PercentFormatter(1))
     scores.grid()
     times.set(xlabel=say["fit_seconds"], xmargin=0.25)
@@ -68,8 +70,10 @@ def label_chart(per_label: pd.DataFrame, say: Phrases) -> Figure:
 
 
 def cluster_colour(number: int) -> str:
-    """Ten strong colours, then their ten pale ones."""
-    return to_hex(colormaps["tab20"]((number - 1) % 10 * 2 + (number - 1) // 10 % 2))
+    """Ten strong colours, then their ten pale ones; the smaller clusters share a faint one."""
+    if number > _MOST_NAMED_CLUSTERS:
+        return "#e3e7ee"
+    return to_hex(colormaps["tab20"]((number - 1) % 10 * 2 + (number - 1) // 10))
 
 
 @styled()

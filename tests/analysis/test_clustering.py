@@ -33,7 +33,9 @@ def test_themes_are_found_numbered_by_size_and_described(texts):
 
 
 def test_a_seed_repeats_and_another_differs(sample):
-    first, again, other = (cluster_texts(sample.text, 6, random_state=s) for s in (None, 0, 1))
+    first, again, other = (
+        cluster_texts(sample.text, 6, random_state=s) for s in (None, 0, 2**40 + 1)
+    )
     assert first.summary() == again.summary()
     assert first.numbers == again.numbers != other.numbers
 
