@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from korean_cbow.errors import InputError
 from korean_cbow.server.limits import MAX_BODY_BYTES, MB
@@ -12,7 +13,7 @@ from korean_cbow.server.refusals import TooLargeError
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
-_MOST_FAULTS = 20
+_MOST_KEYS = 20
 
 
 async def body_chunks(request: Request, limit: int, fix: str) -> AsyncIterator[bytes]:
@@ -34,12 +35,17 @@ async def read_body(request: Request) -> bytes:
 
 def parse(schema: type[Schema], body: bytes) -> Schema:
     """Unlike the `json` module, which FastAPI would use, this refuses lone surrogates."""
+    fix = f"Send a UTF-8 JSON object with the keys: {', '.join(schema.model_fields)}."
     try:
-        return schema.model_validate_json(body)
+        value = from_json(body, allow_inf_nan=False, cache_strings=False)
+    except ValueError as error:
+        raise InputError(f"The body is not valid JSON: {error}. {fix}") from None
+    # Listing a fault for each of a million keys would hold the GIL for seconds.
+    if not isinstance(value, dict) or len(value) > _MOST_KEYS:
+        raise InputError(f"The body has the wrong shape. {fix}")
+    try:
+        return schema.model_validate(value)
     except ValidationError as error:
-        fix = f"Send a UTF-8 JSON object with the keys: {', '.join(schema.model_fields)}."
-        if error.error_count() > _MOST_FAULTS:
-            raise InputError(f"There are too many unknown keys. {fix}") from None
         faults = error.errors()
         if any(fault["type"].endswith("too_long") for fault in faults):
             raise TooLargeError(f"{describe(faults)} Split the request.") from None

@@ -1,6 +1,7 @@
 """Opening the port and serving until stopped."""
 
 import os
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -46,6 +47,9 @@ def serve(
             timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
+        with suppress(ValueError):  # Only the main thread may ask.
+            # Stop as for Ctrl+C, so that a tagger's worker processes are shut down too.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         ready(f"http://{name}:{port}", is_private)
         uvicorn.Server(config).run([listener])
 

@@ -17,9 +17,7 @@ Format: TypeAlias = Literal[tuple(ending[1:] for ending in OUTPUT_ENDINGS)]  # t
 
 
 class JsonRequest(BaseModel):
-    model_config = ConfigDict(
-        strict=True, extra="forbid", allow_inf_nan=False, cache_strings="keys"
-    )
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
 
 class PredictRequest(JsonRequest):
