@@ -17,7 +17,7 @@ LearningRate = Annotated[float, Field(gt=0, le=10)]
 Window = Annotated[int, Field(ge=1, le=1_000)]
 
 _MOST_EPOCHS = 50
-_CORPUS_SIZES, _MIN_COUNTS = (200_000, 2_000_000, 10_000_000), (1, 2, 3, 5)
+_CORPUS_SIZES, _MIN_COUNTS = (200_000, 1_000_000, 2_000_000), (1, 2, 3, 5)
 
 
 class Builder(BaseModel):
