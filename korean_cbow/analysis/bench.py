@@ -64,7 +64,7 @@ class Bench:
         if source is not None or not tokenizer.keeps_characters:
             seconds += self._cost(("tokens", tokenizer), lambda: materials.tokens(tokenizer))
         if is_builder(source):
-            seconds += self._cost(("corpus", tokenizer), lambda: materials._corpus(suited, True))
+            seconds += self._cost(("corpus", tokenizer), lambda: materials.corpus(suited, True))
         if source is not None:
             params = repr({} if suited.is_supervised else suited.embedding_params)
             key = (tokenizer, source, params, suited.dim)

@@ -57,7 +57,9 @@ def predict(
 
         if file is None or output is None:
             raise InputError("--scheduler needs --file FOLDER and --output FOLDER.")
-        rows = label_folder(fitted, file, output, scheduler, min_probability, **vars(reading))
+        rows = label_folder(
+            fitted, file, output, scheduler, min_probability, notify=note, **vars(reading)
+        )
     elif file is not None:
         rows = _label_file(file, output, classify, reading, json)
     else:

@@ -19,13 +19,15 @@ from korean_cbow.training.update import updated
 
 ModelOutput = Annotated[Path, Parameter(name=["--output", "-o"], help="The model file to write.")]
 Dataset = Annotated[str | None, Parameter(help="A public data set instead of a file: nsmc.")]
+TrainingFile = Annotated[
+    Path | None,
+    Parameter(name=["FILE", "--train"], allow_leading_hyphen=True, help="A labelled file."),
+]
 BUNDLED = "bundled"
 
 
 def train(
-    file: Annotated[
-        Path | None, Parameter(name=["FILE", "--train"], allow_leading_hyphen=True)
-    ] = None,
+    file: TrainingFile = None,
     *,
     output: ModelOutput,
     dataset: Dataset = None,
@@ -39,8 +41,6 @@ def train(
 
     Parameters
     ----------
-    file
-        A labelled file.
     start_from
         Add the examples to this model, or to "bundled", instead of starting from nothing.
     quantize

@@ -47,6 +47,9 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
     random_state : The seed. Setting one also makes Word2Vec and FastText repeatable, and slower.
     """
 
+    model_: Model
+    classes_: np.ndarray
+
     def __init__(
         self,
         *,

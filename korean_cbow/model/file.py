@@ -10,6 +10,7 @@ from korean_cbow.array_file import Arrays, read_arrays, write_arrays
 from korean_cbow.bundled import SENTIMENT_MODEL
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
+from korean_cbow.model.confidence import Confidence
 from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.sentences.encoder import Encoder
@@ -44,13 +45,13 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
         "kept_texts": model.kept_texts,
         "kept_labels": model.kept_labels,
     }
-    arrays: Arrays = {}
+    arrays: Arrays = {"priors": model.priors}
 
     def add(group: str, values: dict[str, Any]) -> None:
         arrays.update({f"{group}/{k}": v for k, v in values.items() if isinstance(v, np.ndarray)})
         meta[group] = {k: v for k, v in values.items() if isinstance(v, int | float)}
 
-    add("decision", {"priors": model.priors, "thresholds": model.thresholds})
+    add("confidence", _fields(model.confidence))
     add("vote" if isinstance(model.references, Vote) else "prototypes", _fields(model.references))
     if encoder.ngrams:
         add("ngrams", _fields(encoder.ngrams))
@@ -89,8 +90,8 @@ def load_model(
         encoder=encoder,
         references=Vote(**group("vote")) if "vote" in meta else Prototypes(**group("prototypes")),
         labels=meta["labels"],
-        priors=group("decision")["priors"],
-        thresholds=group("decision").get("thresholds"),
+        priors=arrays["priors"],
+        confidence=Confidence(**group("confidence")),
         recipe=meta["recipe"],
         phrases=[[(phrase, score) for phrase, score in found] for found in meta["phrases"]],
         kept_texts=meta["kept_texts"],

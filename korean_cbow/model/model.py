@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from korean_cbow.errors import InputError
+from korean_cbow.model.confidence import Confidence
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import slices
 from korean_cbow.sentences.encoder import Encoder
@@ -16,15 +17,16 @@ from korean_cbow.sentences.texts import Tokenized
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
 _CELLS_AT_ONCE = 8_000_000
+_NONE = np.array(None)
 
 
 @dataclass
 class Model:
     encoder: Encoder
     references: Prototypes | Vote
+    confidence: Confidence
     labels: list[Any]
     priors: np.ndarray  # Each label's share of the training texts.
-    thresholds: np.ndarray | None  # Only a multi-label model has them.
     recipe: dict[str, Any]  # The settings, with those left open filled in.
     phrases: list[list[tuple[str, float]]]  # For each label, those that most mark it.
     kept_texts: list[str] = field(default_factory=list)  # Only if the user asked.
@@ -33,7 +35,7 @@ class Model:
 
     @property
     def multi_label(self) -> bool:
-        return self.thresholds is not None
+        return self.confidence.thresholds is not None
 
     def probabilities(self, texts: Sequence[str] | Tokenized) -> tuple[np.ndarray, np.ndarray]:
         """A column for each label, and whether each text gave evidence; if not, the priors."""
@@ -43,7 +45,7 @@ class Model:
             return np.vstack([part[0] for part in parts]), np.hstack([part[1] for part in parts])
         tokenized = texts if isinstance(texts, Tokenized) else self.encoder.tokenize(texts)
         vectors, known = self.encoder.encode(tokenized)
-        probabilities = to_probabilities(self.references.logits(vectors), self.multi_label)
+        probabilities = self.confidence.probabilities(self.references.logits(vectors))
         if np.count_nonzero(known) < len(known):
             probabilities[~known] = self.priors
         return probabilities, known
@@ -51,9 +53,9 @@ class Model:
     def decide(self, texts: Sequence[str] | Tokenized) -> np.ndarray:
         """Each text's label number, or for a multi-label model whether it has each label."""
         probabilities, known = self.probabilities(texts)
-        if self.thresholds is None:
+        if (thresholds := self.confidence.thresholds) is None:
             return probabilities.argmax(axis=1)
-        return (probabilities >= self.thresholds) & known[:, None]
+        return (probabilities >= thresholds) & known[:, None]
 
     def classify(
         self, texts: Sequence[str] | Tokenized, min_probability: float = 0.0
@@ -65,16 +67,16 @@ class Model:
         check_min_probability(min_probability)
         probabilities, known = self.probabilities(texts)
         labels = np.array(self.labels, object)
-        if self.thresholds is None:
+        if (thresholds := self.confidence.thresholds) is None:
             best = probabilities.argmax(axis=1)
             top = probabilities[np.arange(len(best)), best]
             answered = known & (top >= min_probability)
             columns = {
-                "label": np.where(answered, labels[best], None).tolist(),  # type: ignore[call-overload]
-                "probability": np.where(known, top.round(6), None).tolist(),  # type: ignore[call-overload]
+                "label": np.where(answered, labels[best], _NONE).tolist(),
+                "probability": np.where(known, top.round(6), _NONE).tolist(),
             }
         else:
-            held = (probabilities >= np.maximum(self.thresholds, min_probability)) & known[:, None]
+            held = (probabilities >= np.maximum(thresholds, min_probability)) & known[:, None]
             ranked = np.argsort(-np.where(held, probabilities, -1), axis=1, kind="stable")
             picks = [row[:count] for row, count in zip(ranked, held.sum(axis=1), strict=True)]
             rounded = zip(probabilities.round(6), picks, strict=True)
@@ -85,15 +87,6 @@ class Model:
             }
         reasons = np.array([NO_EVIDENCE, UNSURE, None])[known.astype(np.intp) + answered]
         return {**columns, "reason": reasons.tolist()}
-
-
-def to_probabilities(logits: np.ndarray, multi_label: bool) -> np.ndarray:
-    """Softmax, or a sigmoid for each label."""
-    if multi_label:
-        return 0.5 + 0.5 * np.tanh(logits / 2)
-    by_label = np.ascontiguousarray(logits.T)  # NumPy is slow to reduce along short rows.
-    odds = np.exp(by_label - np.maximum.reduce(by_label))
-    return (odds / np.add.reduce(odds)).T
 
 
 def check_min_probability(value: float) -> None:

@@ -28,7 +28,7 @@ def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels
     mean, axes = mean.astype(np.float32), axes.astype(np.float32)
 
     def panels(vectors: np.ndarray, lanes: int, mean_column: int) -> Panels:
-        rows = np.full(-(-len(vectors) // lanes) * lanes, -1)
+        rows: np.ndarray = np.full(-(-len(vectors) // lanes) * lanes, -1)
         rows[: len(vectors)] = _like_with_like(vectors @ axes[:, :_GROUPING_AXES], lanes)
         rows = rows.reshape(-1, lanes)
         stages = -(-(len(mean) + 2) // STAGE)

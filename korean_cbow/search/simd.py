@@ -4,7 +4,8 @@ It keeps a block of running dot products in registers and gives up early, which 
 numba's own vectoriser can do.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from llvmlite import binding, ir
 from numba import types
@@ -19,7 +20,7 @@ _FLOATS = ir.VectorType(ir.FloatType(), REFERENCE_LANES)
 _MASK = ir.IntType(REFERENCE_LANES)
 
 
-@intrinsic
+@cast(Callable[..., Callable[..., bool]], intrinsic)  # Callers leave out the first argument.
 def panel_cosines(
     _: Any, queries: Any, group: Any, references: Any, panel: Any, bars: Any, cosines: Any
 ) -> Any:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from korean_cbow.sentences.add_scaled import add_scaled
 from korean_cbow.sentences.ngram_index import Bags
 
 
@@ -25,25 +26,26 @@ def add_rows(
     starts: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
-    total: np.ndarray,
+    sums: np.ndarray,
+    text: int,
 ) -> np.float32:
-    """Add the rows' weighted vectors to `total`; return the sum of the squared weights."""
+    """Add the rows' weighted vectors to `sums[text]`; return the sum of the squared weights."""
     squares = single = np.float32(0)
     if dense.shape[1] == 1:  # Two labels, the commonest job, need no inner loop.
         for at in range(len(rows)):
             squares += weights[rows[at]] * weights[rows[at]]
             single += weights[rows[at]] * dense[rows[at], 0]
-        total[0] += single
+        sums[text, 0] += single
         return squares
     for row in rows:
         weight = weights[row]
         squares += weight * weight
         if row < len(dense):
-            for column in range(dense.shape[1]):
-                total[column] += weight * dense[row, column]
+            add_scaled(sums, text, dense, row, weight)
         else:
-            for at in range(starts[row - len(dense)], starts[row - len(dense) + 1]):
-                total[columns[at]] += weight * values[at]
+            rare = row - len(dense)
+            for at in range(np.uint64(starts[rare]), np.uint64(starts[rare + 1])):
+                sums[np.uint64(text), columns[at]] += weight * values[at]
     return squares
 
 
@@ -61,7 +63,7 @@ def _pool(
     sums = np.zeros((len(offsets) - 1, dense.shape[1]), np.float32)
     for text in range(len(sums)):
         bag = rows[offsets[text] : offsets[text + 1]]
-        squares = add_rows(bag, weights, dense, starts, columns, values, sums[text])
+        squares = add_rows(bag, weights, dense, starts, columns, values, sums, text)
         if by_weights and squares > 0:
             for column in range(sums.shape[1]):
                 sums[text, column] /= np.sqrt(squares)

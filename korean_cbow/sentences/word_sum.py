@@ -52,13 +52,13 @@ class WordSum:
     def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
         """The vectors, and whether each text had a token with a vector."""
         encoded = self.encode_bags(TokenBags.of(texts, self.vectors))
-        return encoded, encoded.any(axis=1)
+        return encoded, np.asarray(encoded.any(axis=1))
 
     def encode_bags(self, bags: TokenBags) -> np.ndarray:
         sums = self._sums(bags)
         if not self.mean:
             return unit_rows(sums)
-        has_vector = np.cumsum(bags.unseen_vectors.any(axis=1)[bags.unseen.rows])
+        has_vector = np.cumsum(bags.unseen_vectors[bags.unseen.rows].any(axis=1))
         counts = np.diff(bags.known.offsets + np.append(0, has_vector)[bags.unseen.offsets])
         return sums / np.maximum(counts, 1).astype(np.float32)[:, None]
 

@@ -21,6 +21,7 @@ Annotate = Callable[[list[str]], Mapping[str, Sequence[Any]]]
 # Results that are all missing still get their type, so that every Parquet part has one schema.
 _RESULT_TYPES = {
     "probability": pa.float64(),
+    "cluster": pa.int64(),
     "labels": pa.list_(pa.string()),
     "probabilities": pa.list_(pa.float64()),
 }

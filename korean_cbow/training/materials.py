@@ -61,7 +61,7 @@ class Materials:
         Ready-made vectors are counted in the recipe's corpus, or else in the training texts.
         """
         vectors = self.vectors(recipe)[0]
-        corpus = self._corpus(recipe, is_builder(recipe.word_source) or not recipe.corpus)
+        corpus = self.corpus(recipe, is_builder(recipe.word_source) or not recipe.corpus)
         rows, counts = vectors.rows(corpus.words), np.zeros(len(vectors))
         counts[rows[rows >= 0]] = corpus.counts[rows >= 0]
         return counts, corpus.token_count
@@ -76,7 +76,7 @@ class Materials:
         if (ready_made := self.ready_made(recipe)) is None:
             return build_vectors(
                 str(recipe.word_source),
-                self._corpus(recipe, with_texts=True),
+                self.corpus(recipe, with_texts=True),
                 dim=recipe.dim or DEFAULT_DIM,
                 random_state=recipe.random_state,
                 params=params,
@@ -91,7 +91,8 @@ class Materials:
             warnings.warn(message, stacklevel=2)
         return ready_made
 
-    def _corpus(self, recipe: Recipe, with_texts: bool) -> TokenCorpus:
+    def corpus(self, recipe: Recipe, with_texts: bool) -> TokenCorpus:
+        """The recipe's corpus, with or without the training texts."""
         tabbed = (self.tokens(recipe.tokenizer).tabbed or ()) if with_texts else ()
         return self._once(
             "corpus",

@@ -5,11 +5,12 @@ import numpy as np
 from korean_cbow.model.references import Prototypes
 from korean_cbow.parallel import thread_map
 from korean_cbow.training.calibration import calibrate, log_loss
+from korean_cbow.training.several_prototypes import learn_planes
 from korean_cbow.training.targets import Targets
 
 _PENALTIES = (10.0, 40.0, 160.0, 640.0)
 _TEXTS_FOR_SEVERAL = 10_000  # With fewer texts a label, one prototype each does as well.
-_SEVERAL = 8
+_LEAD_SCALE = 10  # The supervised vector is short, but says the most.
 
 
 def label_axes(labels: int, dim: int) -> np.ndarray:
@@ -23,31 +24,35 @@ def learn_prototypes(
     """From the two parts of held-out texts' vectors; either may have no columns."""
     axes = label_axes(len(targets.labels), len(bias))
     scores = (supervised + bias) @ axes.T
-    joint = np.hstack([supervised, words, np.ones((len(words), 1), np.float32)])
-    several = words.shape[1] > 0 and len(targets) >= _TEXTS_FOR_SEVERAL * len(targets.labels)
-    basis = _feature_basis(supervised, words, several)
-    features, planes = joint @ basis, _SEVERAL if several else 1
-    penalty = _PENALTIES[1] if several else _best_penalty(scores, features, targets)
-    fit = calibrate(scores, targets, features, planes, penalty)
+    lead, whitener = len(bias), _whitener(words)
+    features = words @ whitener[:-1] + whitener[-1]
+    fit = calibrate(scores, targets, features, _best_penalty(scores, features, targets))
+    # Each prototype, as weights on the supervised vector, the word vector and a constant.
+    along_axes = fit.slopes[:, None] * axes
+    affine = np.hstack([along_axes, fit.mix @ whitener.T])[:, None]
+    affine[:, 0, -1] += along_axes @ bias + fit.intercepts
 
-    affine = fit.planes @ basis.T
-    affine[:, :, : len(bias)] += (fit.slopes[:, None] * axes)[:, None]
-    affine[:, :, -1] += (fit.slopes * (axes @ bias) + fit.intercepts)[:, None]
-    return Prototypes.from_affine(affine[:, :, :-1], affine[:, :, -1])
+    if words.shape[1] and len(targets) >= _TEXTS_FOR_SEVERAL * len(targets.labels):
+        joint = np.hstack([supervised * _LEAD_SCALE, features, np.ones_like(features[:, :1])])
+        planes = learn_planes(fit.logits(scores, features), joint, targets)
+        added = np.concatenate(
+            [planes[..., :lead] * _LEAD_SCALE, planes[..., lead:-1] @ whitener.T], 2
+        )
+        added[..., -1] += planes[..., -1]
+        affine = affine + added
+    return Prototypes.from_affine(affine[..., :-1], affine[..., -1])
 
 
-def _feature_basis(supervised: np.ndarray, words: np.ndarray, several: bool) -> np.ndarray:
-    """The map from (supervised, words, 1) to what the prototypes are free to weigh: the word
-    vectors, centred and half whitened; and for several prototypes a label, the rest too."""
-    lead, dim = supervised.shape[1], words.shape[1]
-    basis = np.eye(lead + dim + 1, dtype=np.float32)
-    if dim and len(words):
-        mean = words.mean(axis=0)
-        variances, axes = np.linalg.eigh((words - mean).T @ (words - mean) / len(words))
-        scales = np.maximum(variances, 1e-8) ** -0.25
-        scales *= np.sqrt(dim / max(variances @ scales**2, 1e-8))
-        basis[lead:-1, lead:-1], basis[-1, lead:-1] = axes * scales, -mean @ axes * scales
-    return basis if several else basis[:, lead:-1]
+def _whitener(words: np.ndarray) -> np.ndarray:
+    """The map from (word vector, 1) to that vector centred and half whitened."""
+    dim = words.shape[1]
+    if not words.size:
+        return np.eye(dim + 1, dim, dtype=np.float32)
+    mean = words.mean(axis=0)
+    variances, axes = np.linalg.eigh((words - mean).T @ (words - mean) / len(words))
+    scales = np.maximum(variances, 1e-8) ** -0.25
+    axes = axes * scales * np.sqrt(dim / max(variances @ scales**2, 1e-8))
+    return np.vstack([axes, -mean @ axes]).astype(np.float32)
 
 
 def _best_penalty(scores: np.ndarray, features: np.ndarray, targets: Targets) -> float:
@@ -60,7 +65,7 @@ def _best_penalty(scores: np.ndarray, features: np.ndarray, targets: Targets) ->
         total = 0.0
         for fold in range(4 if len(targets) < 5_000 else 1):
             rest, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            fit = calibrate(scores[rest], targets[rest], features[rest], 1, penalty)
+            fit = calibrate(scores[rest], targets[rest], features[rest], penalty)
             total += log_loss(fit.logits(scores[held], features[held]), targets[held])
         return total
 

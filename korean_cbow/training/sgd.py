@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from korean_cbow.sentences.add_scaled import add_scaled
 from korean_cbow.sentences.pooling import add_rows
 
 
@@ -36,7 +37,7 @@ def run_epoch(
     for text in order:
         longest = max(longest, offsets[text + 1] - offsets[text])
     kept = np.empty(longest + 1, np.uint32)
-    scores, signs = np.empty(dim, np.float32), np.empty(dim, np.float32)
+    scores, signs = np.empty((1, dim), np.float32), np.empty(dim, np.float32)
     bar = np.uint64(keep * 2.0**32)
     for done, text in enumerate(order):
         count = np.uint64(0)
@@ -47,8 +48,8 @@ def run_epoch(
             count += np.uint64(draw >> np.uint64(32) < bar)
         bag = kept[:count]
         for axis in range(dim):
-            scores[axis], signs[axis] = 0, -1
-        squares = add_rows(bag, weights, dense, starts, columns, values, scores)
+            scores[0, axis], signs[axis] = 0, -1
+        squares = add_rows(bag, weights, dense, starts, columns, values, scores, 0)
         if squares == 0:
             continue
         for at in range(label_offsets[text], label_offsets[text + 1]):
@@ -59,25 +60,25 @@ def run_epoch(
         scale = np.float32(1) / np.sqrt(squares * keep)
         rate = rates[0] + (rates[1] - rates[0]) * done / len(order)
         # At one, a step just closes the margin; a heavily weighted text must not overshoot.
-        rate = np.float32(min(rate * text_weights[text] / 4, 1))
+        pace = np.float32(min(rate * text_weights[text] / 4, 1))
         moved = False
         for axis in range(dim):
-            shortfall = np.float32(1) - signs[axis] * (scores[axis] * scale + bias[axis])
-            push = rate * signs[axis] * min(max(shortfall, np.float32(0)), np.float32(2))
+            shortfall = np.float32(1) - signs[axis] * (scores[0, axis] * scale + bias[axis])
+            push = pace * signs[axis] * min(max(shortfall, np.float32(0)), np.float32(2))
             bias[axis] += np.float32(bias_step) * push
-            scores[axis] = push * scale * keep
+            scores[0, axis] = push * scale * keep
             moved |= push != 0
         if not moved:
             continue
         if dim == 1:
             for row in bag:
-                dense[row, 0] += steps[row] * scores[0]
+                dense[row, 0] += steps[row] * scores[0, 0]
             continue
         for row in bag:
             step = steps[row]
             if row < len(dense):
-                for axis in range(dim):
-                    dense[row, axis] += step * scores[axis]
+                add_scaled(dense, row, scores, 0, step)
             else:
-                for at in range(starts[row - len(dense)], starts[row - len(dense) + 1]):
-                    values[at] += step * scores[columns[at]]
+                rare = row - len(dense)
+                for at in range(np.uint64(starts[rare]), np.uint64(starts[rare + 1])):
+                    values[at] += step * scores[0, columns[at]]

@@ -37,5 +37,5 @@ def range_splits(places: np.ndarray, edges: Sequence[float] | np.ndarray) -> lis
 def validation_splits(places: np.ndarray, wanted_rows: int) -> list[Split]:
     """As few folds of five as hold out `wanted_rows`; of large data, one small part."""
     share = min(1, wanted_rows / len(places))
-    folds = max(1, round(share * _FOLDS))
+    folds = int(share * _FOLDS) | 1  # Odd, so that with the run on all rows they fill two cores.
     return range_splits(places, np.arange(folds + 1) * min(share, 1 / _FOLDS))

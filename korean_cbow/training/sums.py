@@ -13,16 +13,19 @@ from korean_cbow.training.ngram_counts import count_by_label
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.splits import Split
 from korean_cbow.training.supervised import Learned, Weigh, learn_ngrams
-from korean_cbow.training.supervised_settings import SMALL_DATA_CHARACTERS, SupervisedSettings
+from korean_cbow.training.supervised_settings import SupervisedSettings
 from korean_cbow.training.targets import Targets
 
+_SMALL_DATA_CHARACTERS = 2_000_000  # Up to here, morphemes and jamo cost a few seconds at most.
 _SIF_A_BESIDE_NGRAMS = 3e-3
 
 
 def suited_to_data(recipe: Recipe, materials: Materials, labels: int) -> Recipe:
-    """A completed recipe with its tokenizer and supervised settings filled in."""
-    is_small = sum(map(len, materials.texts)) <= SMALL_DATA_CHARACTERS
-    thorough = recipe.preset == "accurate" or (recipe.preset is None and is_small)
+    """A completed recipe with its preset, tokenizer and supervised settings filled in."""
+    if recipe.is_supervised and recipe.preset is None:
+        is_small = sum(map(len, materials.texts)) <= _SMALL_DATA_CHARACTERS
+        recipe = replace(recipe, preset="accurate" if is_small else "fast")
+    thorough = recipe.preset == "accurate"
     tokenizer = recipe.tokenizer
     if tokenizer is None:
         tagged = thorough or recipe.word_source is not None

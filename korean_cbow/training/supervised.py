@@ -93,7 +93,7 @@ def dense_rows(size: int, dim: int) -> int:
     return size if dim <= FEW_LABELS else min(size, _DENSE_CELLS // dim)
 
 
-def blank_vectors(by_label: np.ndarray | sparse.csr_array, dim: int) -> VectorRows:
+def blank_vectors(by_label: sparse.csr_array, dim: int) -> VectorRows:
     """Zeros. Past a budget, an n-gram has only the axes of the labels that it occurs with."""
     dense = np.zeros((dense_rows(by_label.shape[0], dim), dim), np.float32)
     if len(dense) == by_label.shape[0]:

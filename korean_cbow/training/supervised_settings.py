@@ -12,7 +12,7 @@ from korean_cbow.text.ngrams import NgramSizes
 Size = Annotated[int, Field(ge=0, le=8)]
 Count = Annotated[int, Field(ge=1, le=1_000)]
 
-SMALL_DATA_CHARACTERS = 2_000_000  # Up to here, morphemes and jamo cost a few seconds at most.
+_MOST_LABELS_FOR_JAMO = 50  # Beyond this they triple the cost, and topics gain nothing from them.
 
 
 class SupervisedSettings(BaseModel):
@@ -46,11 +46,11 @@ class SupervisedSettings(BaseModel):
         """The given parameters, and for the rest what suits data of this size."""
         suited = {
             "affixes": 0 if tokenizer == "syllable" else 3 if thorough else 2,
-            "jamo": 5 if thorough else 0,
+            "jamo": 5 if thorough and labels <= _MOST_LABELS_FOR_JAMO else 0,
             "tokens": 2 if has_tokens else 0,
             "pairs": 2 if has_tokens else 0,
             # Against many labels each one has few texts of its own, so the steps are longer.
-            "learning_rate": 0.9 if labels == 2 else 1.5,
+            "learning_rate": 0.9 if labels == 2 else 1.3,
         }
         return cls.parse(suited | _by_size(texts) | dict(params or {}))
 
@@ -66,5 +66,5 @@ def _by_size(texts: int) -> dict[str, int]:
     return {
         "min_count": int(np.digitize(texts, [0, 20_000, 1_000_000])),
         # Few texts need many passes for dropout to average out; millions need few.
-        "epochs": int(np.clip(round(3_000 / np.sqrt(texts)), 3, 30)),
+        "epochs": int(np.clip(round(60 / texts**0.18), 3, 30)),
     }

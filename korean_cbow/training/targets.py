@@ -88,7 +88,7 @@ class Targets:
 
 
 def is_indicator(y: Any) -> bool:
-    shape = getattr(y, "shape", ())
+    shape: tuple[int, ...] = getattr(y, "shape", ())
     return len(shape) == 2 and shape[1] > 1
 
 

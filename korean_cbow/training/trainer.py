@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from korean_cbow.errors import InputError
-from korean_cbow.model.model import Model, to_probabilities
+from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.pooling import pool
 from korean_cbow.sentences.texts import as_texts
-from korean_cbow.training.calibration import choose_thresholds
+from korean_cbow.training.calibration import fit_confidence
 from korean_cbow.training.materials import Materials
 from korean_cbow.training.phrases import find_phrases
 from korean_cbow.training.prototypes import learn_prototypes
@@ -24,7 +24,7 @@ from korean_cbow.training.targets import Targets
 from korean_cbow.training.vote import NEIGHBOR_COUNTS, held_rows, learn_vote
 
 SIF_A_VALUES = (1e-3, 1e-2, 1e-1)
-_CALIBRATION_TEXTS = 6_000
+_CALIBRATION_TEXTS = 4_000
 _MIXING_CELLS = 2_000_000  # Texts times labels, when prototypes also weigh word vectors.
 
 
@@ -101,10 +101,8 @@ class Trainer:
                 choices = [replace(recipe, sif_a=a) for a in values]
             candidates = (self._candidate(each, targets, splits, learned) for each in choices)
             best = max(candidates, key=lambda candidate: candidate.merit)
+            confidence = fit_confidence(best.held_out_logits, targets[held_rows(splits)])
 
-        thresholds = None
-        if targets.multi_label:
-            thresholds = choose_thresholds(to_probabilities(best.held_out_logits, True))
         described = best.recipe.described() | {"texts": len(targets)}
         if best.encoder.words:
             described["coverage"] = self.materials.coverage(recipe, best.encoder.words.vectors)
@@ -113,7 +111,7 @@ class Trainer:
             references=best.references,
             labels=targets.labels,
             priors=targets.priors,
-            thresholds=thresholds,
+            confidence=confidence,
             recipe=described,
             phrases=find_phrases(self.texts, targets, places),
             kept_texts=list(self.texts) if recipe.keep_sentences else [],

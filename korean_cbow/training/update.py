@@ -61,13 +61,15 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
     before, keeps = model.recipe["texts"], model.recipe["keep_sentences"]
     new_share = len(targets) / (before + len(targets))
     phrases = dict(zip(model.labels, model.phrases, strict=True))
-    thresholds = model.thresholds
+    confidence = model.confidence
+    if (thresholds := confidence.thresholds) is not None:
+        confidence = replace(confidence, thresholds=widened(thresholds, thresholds.mean()))
     return Model(
         encoder=encoder,
         references=references,
         labels=targets.labels,
         priors=widened(model.priors, 0) * (1 - new_share) + targets.priors * new_share,
-        thresholds=None if thresholds is None else widened(thresholds, thresholds.mean()),
+        confidence=confidence,
         recipe=model.recipe | {"texts": before + len(targets)},
         phrases=[phrases.get(label, []) for label in targets.labels],
         kept_texts=model.kept_texts + (texts if keeps else []),
@@ -110,7 +112,7 @@ def _with_new_labels(
     new_supervised[places] = 0
     # Two labels shared one axis, and each now has its own.
     spread = along_own[..., None] * np.eye(2)[:, None] if len(old_bias) == 1 else supervised
-    new_supervised[np.ix_(places, range(slopes.shape[1]), places)] = spread
+    new_supervised[np.ix_(places, np.arange(slopes.shape[1]), places)] = spread
     new_words = np.repeat(words.mean(axis=0)[None], labels, axis=0)
     new_intercepts = offsets.mean(axis=0) + along_own.mean(axis=0) * bias[:, None]
     new_words[places], new_intercepts[places] = words, intercepts
