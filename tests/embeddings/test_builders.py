@@ -17,7 +17,8 @@ def having(parameter):
 
 @pytest.mark.parametrize("name", BUILDERS)
 def test_words_of_a_topic_end_up_together(name, topic_corpus, topics):
-    vectors = build_vectors(name, topic_corpus, dim=3 if name not in having("epochs") else 16)
+    dim = 16 if name in having("epochs") else 3  # An SVD's later directions are only noise here.
+    vectors = build_vectors(name, topic_corpus, dim=dim, random_state=0)
     assert vectors.words == topic_corpus.words
     assert vectors.counts.tolist() == topic_corpus.counts.tolist()
     assert vectors.tokenizer_name == "whitespace"
@@ -111,6 +112,11 @@ def test_bad_settings_are_explained(name, options, message, topic_corpus):
 def test_an_empty_corpus_is_refused():
     with pytest.raises(InputError, match="no tokens"):
         build_vectors("word2vec", TokenCorpus(["", ""]))
+
+
+def test_a_corpus_that_teaches_nothing_is_refused():
+    with pytest.raises(InputError, match="too small for ppmi"):
+        build_vectors("ppmi", TokenCorpus(["a\ta"]))
 
 
 def test_the_manual_names_every_builder_and_parameter():

@@ -14,7 +14,7 @@ from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
 from korean_cbow.tables.lines import read_lines
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _BATCH_LINES = 2_000
 

@@ -13,14 +13,15 @@ from korean_cbow.errors import InputError
 _HEADER = re.compile(rb" *(\d{1,18}) (\d{1,9}) *\r?\n")
 _WORD = re.compile(rb"\n?([^\x00\n ]{0,10000}) ")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_TEXT_ROW = re.compile(rb"[^\n]*?[ \t]-?\d[-+.\deE \t]*\r?(\n|$)")
+_TEXT_ROW = re.compile(rb"[^\n]{0,1000}?[ \t](-?\d[-+.\deE \t]*)\r?(\n|$)")
 
 
 def is_word2vec_binary(head: bytes, named_bin: bool) -> bool:
     """Text has the same header. A tiny binary file may lack control bytes; its name then tells."""
     if not (header := _HEADER.match(head)):
         return False
-    is_text = _TEXT_ROW.match(head, header.end())
+    row = _TEXT_ROW.match(head, header.end())
+    is_text = row and len(row[1]) >= int(header[2])  # A few binary bytes can look like a number.
     return not is_text and bool(named_bin or _CONTROL.search(head))
 
 

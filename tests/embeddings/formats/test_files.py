@@ -37,6 +37,12 @@ def test_tiny_odd_tables_round_trip(words, values, ending, tmp_path_factory):
     assert_same(WordVectors.load(path.with_suffix(ending)), table)
 
 
+def test_binary_values_that_begin_like_a_text_line(tmp_path):
+    table = WordVectors(["a"], np.frombuffer(b"7\n\x80?" * 5, "<f4").reshape(1, 5))
+    table.save(tmp_path / "v.bin")
+    assert_same(WordVectors.load(tmp_path / "v.bin"), table)
+
+
 def test_kvec_keeps_everything(subword_vectors, tmp_path):
     subword_vectors.save(tmp_path / "v.kvec")
     loaded = WordVectors.load(tmp_path / "v.kvec")
