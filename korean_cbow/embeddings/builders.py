@@ -14,7 +14,7 @@ from korean_cbow.embeddings.methods.lsa import Lsa, LsaContext, LsaTfidf, Ppmi, 
 from korean_cbow.embeddings.methods.nplm import Nplm
 from korean_cbow.embeddings.methods.swivel import Swivel
 from korean_cbow.embeddings.methods.word2vec import Word2Vec
-from korean_cbow.embeddings.rescale import scale_to_unit, whiten
+from korean_cbow.embeddings.rescale import rescale
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.limits import MAX_DIMENSIONS
@@ -87,9 +87,6 @@ def build_vectors(
             raise InputError(f"The corpus is too small for {name} to learn any vector. Add texts.")
         if vectors.counts is None:
             vectors.counts = corpus.counts[: len(vectors)]
-        if builder.whiten:
-            whiten(vectors, builder.whiten)
-    if builder.unit_length:
-        scale_to_unit(vectors)
+        rescale(vectors, builder.whiten, builder.unit_length)
     vectors.tokenizer_name = corpus.tokenizer_name
     return vectors

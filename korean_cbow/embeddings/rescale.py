@@ -7,6 +7,16 @@ import numpy as np
 from korean_cbow.embeddings.table import WordVectors
 
 
+def rescale(vectors: WordVectors, whitening: float, unit_length: bool) -> None:
+    # Also before whitening: else the mean of common words' long vectors swamps rare words.
+    if unit_length:
+        scale_to_unit(vectors)
+    if whitening:
+        whiten(vectors, whitening)
+        if unit_length:
+            scale_to_unit(vectors)
+
+
 def whiten(vectors: WordVectors, strength: float) -> None:
     """Centre the vectors, and shrink each principal direction by its deviation^strength.
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from korean_cbow import WordVectors
-from korean_cbow.embeddings.rescale import scale_to_unit, whiten
+from korean_cbow.embeddings.rescale import rescale, whiten
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
 
 
@@ -29,8 +29,14 @@ def test_whitening_centres_and_evens_out_running_text(strength, vectors):
     np.testing.assert_allclose(vectors.lookup(["a"]), vectors.matrix[:1], atol=1e-5)
 
 
+def test_one_long_common_vector_does_not_make_all_the_others_alike(vectors):
+    vectors.matrix[0] *= 1_000
+    vectors.counts[0] = 1_000
+    rescale(vectors, 0.5, unit_length=True)
+    assert np.median(vectors.matrix @ vectors.matrix.T) < 0.5
+
+
 def test_a_word_without_a_vector_gets_none(vectors):
     vectors.matrix[7] = 0
-    whiten(vectors, 0.5)
-    scale_to_unit(vectors)
+    rescale(vectors, 0.5, unit_length=True)
     np.testing.assert_allclose(np.linalg.norm(vectors.matrix, axis=1), np.arange(50) != 7, 1e-6)
