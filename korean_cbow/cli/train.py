@@ -14,6 +14,8 @@ from korean_cbow.errors import InputError
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import dataset_files
+from korean_cbow.tables.source import file_ending
+from korean_cbow.tables.write import OUTPUT_ENDINGS
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
 
@@ -70,6 +72,11 @@ def read_training_examples(
         raise InputError("Give a labelled file or --dataset, and not both.")
     file = file or dataset_files(str(dataset))[0]
     refuse_overwrite(output, file, *recipe.files)
+    if file_ending(output) in (
+        *OUTPUT_ENDINGS,
+        ".txt",
+    ):  # Likelier a slip than a wish to lose a table.
+        raise InputError(f"{output} is the name of a table, not a model. End it with .kcbow.")
     return reading.read(file)
 
 

@@ -15,14 +15,19 @@ from korean_cbow.training.supervised import axes_for, dense_rows, descend, kind_
 from korean_cbow.training.supervised_settings import SupervisedSettings
 from korean_cbow.training.targets import Targets
 
-_CAUTION = 0.5
+_CAUTION = 7
 
 
 def update_ngrams(
-    old: NgramSum, texts: Tokenized, targets: Targets, places: np.ndarray, recipe: dict[str, Any]
+    old: NgramSum,
+    texts: Tokenized,
+    targets: Targets,
+    places: np.ndarray,
+    priors: np.ndarray,
+    recipe: dict[str, Any],
 ) -> NgramSum:
-    """`places` are the old labels' numbers among the targets' labels."""
-    settings = SupervisedSettings.parse(recipe["embedding_params"]).for_size(len(targets))
+    """`places` are the old labels' numbers among the targets'; `priors` are the old shares."""
+    settings = SupervisedSettings.parse(recipe["embedding_params"]).for_update(len(targets))
     found, found_counts, bags = collect_ngrams(texts, old.sizes, settings.min_count)
     rows = old.index.find(found)
     new_keys = found[rows < 0]
@@ -34,10 +39,13 @@ def update_ngrams(
     weights = np.append(old.weights, rare_weight * kind_weights(new_keys))
     counts = np.pad(old.counts, (0, len(new_keys)))
     counts[rows] += found_counts
-    # The old texts cannot speak for themselves, so the more of them held an n-gram, the less it
-    # moves. That is what keeps examples of one label from dragging every text toward it.
+    # The old texts are not here to push back. So the more the new labels' mix differs from the
+    # old, the more typical of the new texts an n-gram must be to move; otherwise examples of one
+    # label would drag every text toward it.
+    skew = np.abs(targets.priors - priors).sum() / max(targets.priors.sum() + priors.sum(), 1e-9)
+    old_rates = (counts[rows] - found_counts) / recipe["texts"]
     steps = np.zeros_like(weights)
-    steps[rows] = weights[rows] * (found_counts / counts[rows]) ** _CAUTION
+    steps[rows] = weights[rows] * (found_counts / len(targets) >= _CAUTION * skew * old_rates)
 
     dim, everything = axes_for(targets), np.arange(len(targets))
     old_axes = np.eye(old.dim, dtype=np.float32)

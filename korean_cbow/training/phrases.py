@@ -24,7 +24,9 @@ def find_phrases(
     """For each label, phrases with the z-score of their log odds (Monroe et al., 2008)."""
     budget = _SAMPLE_CHARACTERS * min(len(targets.labels), 10)
     rows = np.flatnonzero(places < budget / max(sum(map(len, texts)), 1))
-    sample = dict(zip(normalize_all([texts[row] for row in rows.tolist()]), rows.tolist(), strict=True))
+    sample = dict(
+        zip(normalize_all([texts[row] for row in rows.tolist()]), rows.tolist(), strict=True)
+    )
     held = [_phrases_of(text) for text in sample]
     counted = Counter(chain.from_iterable(held))
     phrases = sorted(p for p, n in counted.items() if n >= _LEAST_TEXTS and len(p) <= _LONGEST)

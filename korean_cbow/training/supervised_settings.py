@@ -54,8 +54,9 @@ class SupervisedSettings(BaseModel):
         }
         return cls.parse(suited | _by_size(texts) | dict(params or {}))
 
-    def for_size(self, texts: int) -> Self:
-        return self.model_copy(update=_by_size(texts))
+    def for_update(self, texts: int) -> Self:
+        """Longer steps, since new examples have confident scores to overcome."""
+        return self.model_copy(update=_by_size(texts) | {"learning_rate": 2 * self.learning_rate})
 
     @property
     def sizes(self) -> NgramSizes:

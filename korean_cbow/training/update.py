@@ -37,6 +37,7 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         return wide
 
     encoder, references = model.encoder, model.references
+    priors = widened(model.priors, 0)
     tokenized = encoder.tokenize(texts)
     if isinstance(references, Vote):
         added = voters(encoder.encode(tokenized)[0], targets, corrections=True)
@@ -48,7 +49,7 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
             intercepts=widened(references.intercepts, references.intercepts.mean()),
         )
     elif encoder.ngrams:
-        ngrams = update_ngrams(encoder.ngrams, tokenized, targets, places, model.recipe)
+        ngrams = update_ngrams(encoder.ngrams, tokenized, targets, places, priors, model.recipe)
         if len(places) < len(targets.labels):
             references = _with_new_labels(references, encoder.ngrams.bias, ngrams.bias, places)
         encoder = replace(encoder, ngrams=ngrams)
@@ -68,7 +69,7 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         encoder=encoder,
         references=references,
         labels=targets.labels,
-        priors=widened(model.priors, 0) * (1 - new_share) + targets.priors * new_share,
+        priors=priors * (1 - new_share) + targets.priors * new_share,
         confidence=confidence,
         recipe=model.recipe | {"texts": before + len(targets)},
         phrases=[phrases.get(label, []) for label in targets.labels],

@@ -12,7 +12,7 @@ from korean_cbow.training.calibration import calibrate
 from korean_cbow.training.splits import Split
 from korean_cbow.training.targets import Targets
 
-NEIGHBOR_COUNTS = (1, 3, 5, 9, 15, 25, 41, 65)
+NEIGHBOR_COUNTS = (1, 3, 5, 9, 15, 25, 41, 65, 101)
 
 
 def voters(vectors: np.ndarray, targets: Targets, corrections: bool = False) -> Vote:
