@@ -1,0 +1,108 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from korean_cbow import CBoWClassifier, InputError, get_tokenizer, read_examples
+from korean_cbow.bundled import SENTIMENT_MODEL
+from korean_cbow.search.exact import nearest
+
+FIXTURES = Path(__file__).parent / "fixtures"
+TEXTS = ["시간 가는 줄 몰랐다", "돈이 아깝다ㅠㅠ", "", "재밌쪄용 OST 최고"]
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        {"class_weight": {"긍정": 2}},
+        {"tokenizer": get_tokenizer("mecab", stop_words=["영화"], drop_punctuation=True)},
+        {"vectors": "ppmi", "dim": 8, "keep_sentences": True},
+        {
+            "embedding": "fasttext",
+            "dim": 8,
+            "remove_component": True,
+            "embedding_params": {"epochs": 2},
+        },
+        {"embedding": "ppmi", "references": "prototypes", "weighting": "label"},
+    ],
+)
+def test_a_loaded_model_answers_the_same_and_can_be_saved_over(sample, tmp_path, recipe):
+    model, path = CBoWClassifier(**recipe).fit(sample.text, sample.label), tmp_path / "model"
+    model.save(path)
+    loaded, saved = CBoWClassifier.load(path), path.read_bytes()
+    assert np.array_equal(loaded.predict_proba(TEXTS), model.predict_proba(TEXTS))
+    assert loaded.explain(TEXTS[0]) == model.explain(TEXTS[0])
+    assert loaded.phrases() == model.phrases()
+    loaded.save(path)
+    assert path.read_bytes() == saved
+    loaded.save(path, quantize=True)
+    assert path.stat().st_size < len(saved)
+    assert (
+        CBoWClassifier.load(path).predict(sample.text) == model.predict(sample.text)
+    ).mean() > 0.93
+
+
+@pytest.mark.parametrize("recipe", [{}, {"embedding": "ppmi"}])
+def test_a_file_holds_no_sentence_or_folder_unless_asked(sample, tmp_path, recipe):
+    (corpus := tmp_path / "secret-folder/corpus.txt").parent.mkdir()
+    corpus.write_text("\n".join(sample.text), encoding="utf-8")
+    extra = {"corpus": [corpus], "vectors": None if recipe else "ppmi"}
+    for keep in (False, True):
+        CBoWClassifier(keep_sentences=keep, **recipe, **extra).fit(sample.text, sample.label).save(
+            tmp_path / "model"
+        )
+        content = (tmp_path / "model").read_bytes()
+        assert {text.encode() in content for text in sample.text if len(text) > 8} == {keep}
+        assert b"secret-folder" not in content
+
+
+def test_a_tokenizer_function_is_asked_for_and_never_stored(sample, tmp_path):
+    model = CBoWClassifier(tokenizer=str.split).fit(sample.text, sample.label)
+    model.save(tmp_path / "model")
+    with pytest.raises(InputError, match="tokenizer"):
+        CBoWClassifier.load(tmp_path / "model")
+    loaded = CBoWClassifier.load(tmp_path / "model", tokenizer=str.split)
+    assert np.array_equal(loaded.predict_proba(TEXTS), model.predict_proba(TEXTS))
+
+
+@pytest.mark.parametrize("name", ["joint", "vote", "multi-label"])
+def test_files_of_format_1_still_give_their_answers(name):
+    expected = json.loads((FIXTURES / "format-1.json").read_text(encoding="utf-8"))
+    model = CBoWClassifier.load(FIXTURES / f"format-1-{name}.kcbow")
+    assert np.allclose(model.predict_proba(expected["texts"]), expected[name], atol=1e-4)
+
+
+def test_the_label_is_that_of_the_nearest_prototype_by_cosine(sample):
+    model = CBoWClassifier(vectors="ppmi", dim=8).fit(sample.text, np.arange(len(sample)) % 3)
+    encoder, prototypes = model.model_.encoder, model.model_.references.vectors
+    vectors = encoder.encode(encoder.tokenize(sample.text.tolist()))[0]
+    extended = np.hstack([vectors, np.tile([1, 0], (len(vectors), 1))])
+    assert np.allclose(np.linalg.norm(prototypes, axis=2), 1)
+    assert np.array_equal(
+        nearest(extended, prototypes[:, 0], 1)[0][:, 0], model.predict(sample.text)
+    )
+
+
+def test_predicting_imports_no_trainer():
+    code = (
+        "import sys; from korean_cbow.cli import main; main(['predict', '꿀잼']);"
+        "print({'sklearn', 'pandas', 'gensim', 'matplotlib', 'pyarrow'} & set(sys.modules))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", code], capture_output=True, encoding="utf-8"
+    )
+    assert done.stdout.startswith("긍정")
+    assert done.stdout.endswith("set()\n")
+
+
+@pytest.mark.filterwarnings("ignore:Read")
+def test_the_bundled_model_is_small_accurate_and_holds_no_review(public_data):
+    test = read_examples(public_data / "nsmc/ratings_test.txt", ratings="0=부정,1=긍정")
+    model = CBoWClassifier.load()
+    assert SENTIMENT_MODEL.stat().st_size <= 5_000_000
+    assert model.score(test.text, test.label) >= 0.878
+    assert not model.model_.kept_texts
+    assert max(len(phrase) for found in model.phrases(99).values() for phrase, _ in found) <= 8

@@ -1,0 +1,26 @@
+import io
+import sys
+
+import pytest
+
+from korean_cbow import progress as module
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("stream", "quiet_seconds", "shown"),
+    [(Terminal, -1, True), (Terminal, 99, False), (io.StringIO, -1, False)],
+)
+def test_a_bar_shows_only_on_a_terminal_and_for_a_long_step(
+    monkeypatch, stream, quiet_seconds, shown
+):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", stream())
+    monkeypatch.setattr(module, "_QUIET_SECONDS", quiet_seconds)
+    with module.progress("Training", 2) as advance:
+        advance(1)
+    assert ("Training" in sys.stderr.getvalue()) == shown

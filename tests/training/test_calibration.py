@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from scipy.special import expit, softmax
+from sklearn.metrics import f1_score
+
+from korean_cbow.training.calibration import calibrate, fit_confidence
+from korean_cbow.training.prototypes import learn_prototypes
+from korean_cbow.training.targets import Targets
+
+
+def drawn(logits):
+    noise = np.random.default_rng(1).gumbel(size=logits.shape)
+    return Targets.of((logits + noise).argmax(axis=1)).weighted(None)
+
+
+def test_the_slope_intercepts_and_mix_that_made_the_labels_are_recovered():
+    scores, features = np.split(np.random.default_rng(0).normal(size=(20_000, 4)), [3], axis=1)
+    intercepts, mix = np.array([0.5, 0, -0.5]), np.array([[1.0], [0], [-1]])
+    fit = calibrate(scores, drawn(1.5 * scores + intercepts + features @ mix.T), features, 1)
+    assert fit.slopes == pytest.approx(1.5, abs=0.06)
+    assert fit.intercepts == pytest.approx(intercepts, abs=0.06)
+    assert fit.mix == pytest.approx(mix, abs=0.06)
+
+
+def test_the_curve_mends_logits_that_grow_too_fast_and_keeps_their_order():
+    honest = np.random.default_rng(0).normal(size=(20_000, 1)) * [-1, 1]
+    inflated = honest * np.abs(honest) * 3
+    probabilities = fit_confidence(inflated, drawn(honest)).probabilities(inflated)
+    assert np.abs(probabilities - softmax(honest, axis=1)).mean() < 0.01
+    assert np.array_equal(probabilities.argmax(axis=1), inflated.argmax(axis=1))
+
+
+def test_thresholds_give_nearly_the_best_f1():
+    rng = np.random.default_rng(0)
+    logits = rng.normal([-4, 0], 1.5, (20_000, 2))
+    truth = (rng.random(logits.shape) < expit(logits)).astype(int)
+    thresholds = fit_confidence(logits, Targets.of(truth)).thresholds
+    for label, threshold in enumerate(thresholds):
+        scores = [
+            f1_score(truth[:, label], expit(logits[:, label]) > cut)
+            for cut in (threshold, *np.linspace(0.05, 0.6, 12))
+        ]
+        assert scores[0] > max(scores) - 0.01
+
+
+def test_several_prototypes_learn_a_boundary_that_no_line_fits():
+    words = np.random.default_rng(0).normal(size=(20_000, 2)).astype(np.float32)
+    labels = (words[:, 0] * words[:, 1] > 0).astype(int)
+    prototypes = learn_prototypes(
+        words[:, :0], np.zeros(0), words, Targets.of(labels).weighted(None)
+    )
+    assert (prototypes.logits(words).argmax(axis=1) == labels).mean() > 0.9
