@@ -1,0 +1,87 @@
+"""Time and peak memory of every command and public method, as the data grows in each way."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+import korean_cbow
+from benchmarks.harness import command, isolated, show, timed
+from benchmarks.shapes import Shape, spliced
+
+SHAPES = {
+    "1,000 rows": Shape(1_000),
+    "NSMC": Shape(149_995),
+    "10 x NSMC": Shape(1_499_950),
+    "long texts": Shape(1_500, reviews_a_text=99),
+    "20 labels": Shape(149_995, 20),
+    "500 labels": Shape(149_995, 500),
+}
+# Name: its arguments, and whether labels matter to it. ppmi is the builder, as the quickest.
+COMMANDS = {
+    "train": ("train {data} -o {model}", True),
+    "evaluate": ("evaluate {data}", True),
+    "predict": ("predict -m {model} --file {data} -o {folder}/out.csv", True),
+    "explain": ("explain -m {model} 연기는좋았지만지루했다", True),
+    "check": ("check {data}", True),
+    "tune --seconds 10": ("tune {data} -o {folder}/tuned.kcbow --seconds 10", True),
+    "compare": ("compare {data} --embedding ppmi --weighting sum", True),
+    "cluster": ("cluster {data} -o {folder}/out.csv", False),
+    "tokenize": ("tokenize --file {data} -o {folder}/tokens.txt", False),
+    "vectors train": ("vectors train {folder}/tokens.txt --embedding ppmi -o {vectors}", False),
+    "vectors similar": ("vectors similar {vectors} 영화", False),
+    "vectors analogy": ("vectors analogy {vectors} 배우 연기 감독", False),
+    "vectors score": ("vectors score {vectors} {folder}/pairs.csv", False),
+    "vectors plot": ("vectors plot {vectors} 영화 배우 연기 감독 -o {folder}/words.png", False),
+    "vectors convert": ("vectors convert {vectors} -o {folder}/words.vec", False),
+}
+
+
+def run() -> None:
+    commands: dict[str, dict[str, Any]] = {name: {"command": name} for name in COMMANDS}
+    methods: dict[str, dict[str, Any]] = {}
+    for title, shape in SHAPES.items():
+        with TemporaryDirectory() as folder:
+            paths = {"folder": folder, "data": Path(folder, "data.csv")}
+            paths |= {"model": Path(folder, "model.kcbow"), "vectors": Path(folder, "words.kvec")}
+            spliced(shape).to_csv(paths["data"], index=False)
+            Path(folder, "pairs.csv").write_text(
+                "영화,배우,7\n연기,배우,8\n감독,시간,2\n", encoding="utf-8"
+            )
+            for name, (line, needs_labels) in COMMANDS.items():
+                if needs_labels or shape.labels == 2:
+                    result = command(*(word.format(**paths) for word in line.split()))
+                    commands[name][title] = f"{result['seconds']:.1f} / {result['peak_mb']}"
+                    print(f"{title}, {name}: {commands[name][title]}", flush=True)
+            for name, figure in isolated(_time_methods, paths).items():
+                methods.setdefault(name, {"method": name})[title] = figure
+    show("Commands: seconds / peak MB", list(commands.values()))
+    show("Python: seconds, and the peak of the process", list(methods.values()))
+
+
+def _time_methods(paths: dict[str, Any]) -> dict[str, float]:
+    seconds: dict[str, float] = {}
+
+    def measure(name: str, work: Any, *arguments: Any) -> Any:
+        result, seconds[name] = timed(work, *arguments)
+        return result
+
+    warm = korean_cbow.CBoWClassifier().fit(["가나 다", "라마 바"] * 5, [0, 1] * 5)
+    warm.partial_fit(["가나"], [0]).explain("가나")
+    data: pd.DataFrame = measure("read_examples", korean_cbow.read_examples, paths["data"])
+    model = measure("fit", korean_cbow.CBoWClassifier().fit, data.text, data.label)
+    for name in ("predict", "predict_proba", "classify"):
+        measure(name, getattr(model, name), data.text)
+    measure("score", model.score, data.text, data.label)
+    measure("explain", model.explain, data.text[0])
+    measure("save", model.save, paths["model"])
+    measure("load", model.load, paths["model"])
+    measure("partial_fit, 1,000 rows", model.partial_fit, data.text[:1_000], data.label[:1_000])
+    if paths["vectors"].exists():
+        vectors = measure("WordVectors.load", korean_cbow.WordVectors.load, paths["vectors"])
+        measure("Tokenizer.tabbed_all", korean_cbow.get_tokenizer().tabbed_all, data.text)
+        encoder = korean_cbow.SentenceEncoder(embedding=vectors)
+        measure("SentenceEncoder.fit", encoder.fit, data.text)
+        measure("SentenceEncoder.transform", encoder.transform, data.text)
+    return seconds
