@@ -68,7 +68,7 @@ def test_train_then_evaluate_and_predict_agree_with_python(cli, sample):
 
 
 def test_folds_test_every_row_and_options_reach_the_recipe(cli):
-    options = "--embedding ppmi --dim 20 --weighting sif --sif-a 1e-4 --neighbors 3 --embedding-param window=2"
+    options = "--embedding ppmi --dim 20 --sif-a 1e-4 --neighbors 3 --embedding-param window=2"
     figures = cli("evaluate", "train.csv", "--folds", 3, *options.split(), "--json").json
     assert figures["total"] == 600
     chosen = {"sif_a": 1e-4, "n_neighbors": 3, "dim": 20, "embedding_params": {"window": "2"}}

@@ -1,0 +1,59 @@
+"""The wheel and a git URL each give a working product outside the checkout."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*line, **options):
+    done = subprocess.run(list(map(str, line)), capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_the_main_job_runs_from_an_install(route, tmp_path):
+    pip = [sys.executable, "-m", "pip"]
+    if route == "git" and not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("needs a git checkout")
+    source = ROOT if route == "wheel" else f"git+{ROOT.as_uri()}"
+    run(*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, source)
+
+    # The new environment borrows this one's libraries, which spares installing them again.
+    venv.create(home := tmp_path / "environment")
+    paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
+    Path(paths["purelib"], "borrowed.pth").write_text(
+        sysconfig.get_path("purelib"), encoding="utf-8"
+    )
+    python, program = (Path(paths["scripts"], name) for name in ("python", "korean-cbow"))
+    run(
+        *pip,
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        "--ignore-installed",
+        *tmp_path.glob("*.whl"),
+    )
+
+    (package := Path(paths["purelib"], "korean_cbow")).resolve(strict=True)
+    assert (package / "py.typed").exists()
+    shown = run(python, "-c", "import korean_cbow; print(korean_cbow.__file__)", cwd=tmp_path)
+    assert Path(shown.strip()).parent.samefile(package)
+    assert json.loads(run(program, "predict", "꿀잼", "--json", cwd=tmp_path))["label"] == "긍정"
+    demo = json.loads(run(program, "evaluate", "--report", "page.html", "--json", cwd=tmp_path))
+    assert demo["accuracy"] > 0.65
+    assert "긍정" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    run(program, "train", package / "data/sample_reviews.tsv", "-o", "model", cwd=tmp_path)
+    assert (
+        json.loads(run(program, "predict", "-m", "model", "최악", "--json", cwd=tmp_path))["label"]
+        == "부정"
+    )
