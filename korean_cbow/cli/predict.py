@@ -13,9 +13,7 @@ from korean_cbow.cli.input_options import TextOptions
 from korean_cbow.cli.model_option import ModelPath, open_model
 from korean_cbow.cli.output import JsonFlag, note, print_json, printable
 from korean_cbow.errors import InputError
-from korean_cbow.model.model import as_records, check_min_probability
-
-Columns = dict[str, list[Any]]
+from korean_cbow.model.model import Columns, as_records, check_min_probability
 
 
 def predict(

@@ -19,6 +19,9 @@ UNSURE = "low probability"
 _CELLS_AT_ONCE = 8_000_000
 _NONE = np.array(None)
 
+Texts = Sequence[str] | Tokenized
+Columns = dict[str, list[Any]]
+
 
 @dataclass
 class Model:
@@ -37,12 +40,42 @@ class Model:
     def multi_label(self) -> bool:
         return self.confidence.thresholds is not None
 
-    def probabilities(self, texts: Sequence[str] | Tokenized) -> tuple[np.ndarray, np.ndarray]:
+    def probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """A column for each label, and whether each text gave evidence; if not, the priors."""
+        probabilities, known = np.empty((len(texts), len(self.labels))), np.empty(len(texts), bool)
+        for part in self._parts(texts):
+            probabilities[part], known[part] = self._probabilities(texts[part])
+        return probabilities, known
+
+    def decide(self, texts: Texts) -> np.ndarray:
+        """Each text's label number, or for a multi-label model whether it has each label."""
+        thresholds, decided = self.confidence.thresholds, []
+        for part in self._parts(texts):
+            probabilities, known = self._probabilities(texts[part])
+            if thresholds is None:
+                decided.append(probabilities.argmax(axis=1))
+            else:
+                decided.append((probabilities >= thresholds) & known[:, None])
+        return np.concatenate(decided)
+
+    def classify(self, texts: Texts, min_probability: float = 0.0) -> Columns:
+        """Columns `label`, `probability` and the `reason` for any label being None.
+
+        A multi-label model gives lists under `labels` and `probabilities`, likeliest first.
+        """
+        check_min_probability(min_probability)
+        columns: Columns = {}
+        for part in self._parts(texts):
+            for name, values in self._classify(texts[part], min_probability).items():
+                columns.setdefault(name, []).extend(values)
+        return columns
+
+    def _parts(self, texts: Texts) -> list[slice]:
+        """Few enough texts at a time that memory does not grow with texts times labels."""
         at_once = _CELLS_AT_ONCE // (self.encoder.dim + len(self.labels) + 30)
-        if len(texts) > at_once:
-            parts = [self.probabilities(texts[part]) for part in slices(len(texts), at_once)]
-            return np.vstack([part[0] for part in parts]), np.hstack([part[1] for part in parts])
+        return slices(len(texts), at_once) if len(texts) > at_once else [slice(None)]
+
+    def _probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         tokenized = texts if isinstance(texts, Tokenized) else self.encoder.tokenize(texts)
         vectors, known = self.encoder.encode(tokenized)
         probabilities = self.confidence.probabilities(self.references.logits(vectors))
@@ -50,22 +83,8 @@ class Model:
             probabilities[~known] = self.priors
         return probabilities, known
 
-    def decide(self, texts: Sequence[str] | Tokenized) -> np.ndarray:
-        """Each text's label number, or for a multi-label model whether it has each label."""
-        probabilities, known = self.probabilities(texts)
-        if (thresholds := self.confidence.thresholds) is None:
-            return probabilities.argmax(axis=1)
-        return (probabilities >= thresholds) & known[:, None]
-
-    def classify(
-        self, texts: Sequence[str] | Tokenized, min_probability: float = 0.0
-    ) -> dict[str, list[Any]]:
-        """Columns `label`, `probability` and the `reason` for any label being None.
-
-        A multi-label model gives lists under `labels` and `probabilities`, likeliest first.
-        """
-        check_min_probability(min_probability)
-        probabilities, known = self.probabilities(texts)
+    def _classify(self, texts: Texts, min_probability: float) -> Columns:
+        probabilities, known = self._probabilities(texts)
         labels = np.array(self.labels, object)
         if (thresholds := self.confidence.thresholds) is None:
             best = probabilities.argmax(axis=1)
@@ -94,7 +113,7 @@ def check_min_probability(value: float) -> None:
         raise InputError(f"min_probability must be a number from 0 to 1, not {value!r}.")
 
 
-def as_records(texts: Sequence[str], columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+def as_records(texts: Sequence[str], columns: Columns) -> list[dict[str, Any]]:
     """What `classify` gave, as one JSON object for each text."""
     names = ["text", *columns]
     return [

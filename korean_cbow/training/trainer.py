@@ -25,6 +25,7 @@ from korean_cbow.training.vote import NEIGHBOR_COUNTS, held_rows, learn_vote
 
 SIF_A_VALUES = (1e-3, 1e-2, 1e-1)
 _CALIBRATION_TEXTS = 4_000
+_COSTLY_RUN = 4_000_000  # Characters times labels, from where one run takes about a second.
 _MIXING_CELLS = 2_000_000  # Texts times labels, when prototypes also weigh word vectors.
 
 
@@ -85,6 +86,8 @@ class Trainer:
         targets = self.targets.weighted(recipe.class_weight)
         places = shuffled_places(self.texts, targets.strata, recipe.random_state)
         wanted = _CALIBRATION_TEXTS
+        if sum(map(len, self.texts)) * len(targets.labels) > _COSTLY_RUN:
+            wanted = min(wanted, len(targets) // 2)  # Three folds instead of five.
         if recipe.word_source is not None:
             self.materials.vectors(recipe)  # While BLAS still has every core.
             if recipe.references == "prototypes":
