@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
+from korean_cbow.charset import detect_encoding
 from korean_cbow.errors import InputError
 from korean_cbow.tables.source import FilePath, Source, open_source
 
@@ -70,18 +71,13 @@ def line_batches(blocks: Iterable[str], name: str) -> Iterator[list[str]]:
 
 
 def _detect(block: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
-
     if len(block) >= BLOCK_BYTES and (whole := _WHOLE_CHARACTERS.match(block)):
         block = block[: whole.end() // 2 * 2]
-    match = from_bytes(
-        block, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    if (encoding := detect_encoding(block)) is None:
         raise InputError(
             f"{name} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {_ENCODING_FIX}"
         )
-    return match.encoding
+    return encoding
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from korean_cbow.charset import detect_encoding
 from korean_cbow.errors import InputError
 from korean_cbow.text.normalize import normalize
 
 WordList = Iterable[str] | str | os.PathLike[str]
-
-_ENCODINGS = ["utf_8", "utf_16", "cp949"]
 
 
 def read_word_list(option: str, words: WordList) -> tuple[str, ...]:
@@ -24,13 +23,9 @@ def read_word_list(option: str, words: WordList) -> tuple[str, ...]:
 
 
 def _read_lines(option: str, path: Path) -> list[str]:
-    from charset_normalizer import from_path
-
     if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on an overlong name.)
         raise InputError(f"{option}: there is no file {path}. Give a file or a list of words.")
-    text = from_path(
-        path, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if text is None:
+    data = path.read_bytes()
+    if (encoding := detect_encoding(data)) is None:
         raise InputError(f"{option}: {path} is not UTF-8, UTF-16 or CP949 text. Save it as UTF-8.")
-    return str(text).splitlines()
+    return data.decode(encoding).lstrip("\ufeff").splitlines()
