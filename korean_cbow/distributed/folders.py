@@ -5,13 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from korean_cbow.atomic import atomic_path, refuse_overwrite
 from korean_cbow.distributed.cluster import connect, results
 from korean_cbow.distributed.parts import find_parts, shared_text_column
-from korean_cbow.distributed.shipping import classify_on_worker, fitted_model, result_types, shipped
+from korean_cbow.distributed.shipping import classify_on_worker, fitted_model, shipped
 from korean_cbow.distributed.staging import check_output_folder, publish, scratch_beside
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model, check_min_probability
@@ -92,16 +89,4 @@ def _label_part(
             empty.touch()
         return 0
     classify = partial(classify_on_worker, model, min_probability)
-    rows = annotate_file(part, output, classify, **reading)
-    if file_ending(name) == ".parquet":
-        _settle_types(output, list(result_types(model).values()))
-    return rows
-
-
-def _settle_types(part: Path, types: list[pa.DataType]) -> None:
-    """A part with no label at all has them as strings; were they numbers, it would not join."""
-    schema = pq.read_schema(part)
-    if schema.types[-len(types) :] != types:
-        settled = pa.schema(zip(schema.names, schema.types[: -len(types)] + types, strict=True))
-        with atomic_path(part) as scratch, pq.ParquetFile(part) as file:
-            pq.write_table(file.read().cast(settled), scratch)
+    return annotate_file(part, output, classify, labels=model.labels, **reading)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pyarrow as pa
 
-from korean_cbow.distributed.shipping import classify_on_worker, fitted_model, result_types, shipped
+from korean_cbow.distributed.shipping import classify_on_worker, fitted_model, shipped
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.model.model import Model, check_min_probability
-from korean_cbow.tables.annotate import result_names
+from korean_cbow.tables.annotate import result_names, result_types
 from korean_cbow.tables.table import Batch
 from korean_cbow.tables.texts import batch_texts
 
@@ -54,7 +54,7 @@ def _labelled(
     cells = [part[column].astype(object).where(part[column].notna(), None) for column in columns]
     batch = Batch(list(map(str, columns)), list(map(list, cells)), range(1, len(part) + 1))
     texts = batch_texts(batch, range(len(columns)), "a partition")
-    results, types = classify_on_worker(model, min_probability, texts), result_types(model)
+    results, types = classify_on_worker(model, min_probability, texts), result_types(model.labels)
     names = result_names(list(map(str, part.columns)), list(results))
     added = [_column(values, types[name]) for name, values in results.items()]
     return part.assign(**dict(zip(names, added, strict=True)))

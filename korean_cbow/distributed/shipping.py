@@ -5,11 +5,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-import pyarrow as pa
-
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.model.model import Model
-from korean_cbow.tables.arrow import typed_array
 
 if TYPE_CHECKING:
     from dask.delayed import Delayed
@@ -46,13 +43,3 @@ def classify_on_worker(
         if not worker.address.startswith("inproc://"):  # That would be the user's own process.
             os.environ.setdefault("KOREAN_CBOW_THREADS", "1")
     return model.classify(texts, min_probability)
-
-
-def result_types(model: Model) -> dict[str, pa.DataType]:
-    """The type of each result column, which a part with no label at all cannot show."""
-    label = typed_array(model.labels).type
-    if model.multi_label:
-        types = {"labels": pa.list_(label), "probabilities": pa.list_(pa.float64())}
-    else:
-        types = {"label": label, "probability": pa.float64()}
-    return {**types, "reason": pa.string()}

@@ -7,6 +7,7 @@ of texts for their results, and ends with a `Labelled` or an `InputError`.
 import os
 import pickle
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,7 @@ class UploadJob:
     source: Path
     output: Path
     reading: dict[str, Any]
+    labels: Sequence[Any] = ()
 
     def for_user(self, message: str) -> str:
         """A message about the file, with its own name and the query's names for the options."""
@@ -76,7 +78,14 @@ def _label(job: UploadJob) -> Labelled:
         return pickle.load(sys.stdin.buffer)
 
     _check_packing(job)
-    annotate_file(job.source, job.output, classify_in_server, notify=notes.append, **job.reading)
+    annotate_file(
+        job.source,
+        job.output,
+        classify_in_server,
+        labels=job.labels,
+        notify=notes.append,
+        **job.reading,
+    )
     return Labelled(rows, job.for_user(" ".join(notes))[:_LONGEST_NOTE])
 
 

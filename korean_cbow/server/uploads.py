@@ -53,6 +53,7 @@ async def label(
         source=folder / f"upload{ending}",
         output=folder / f"labelled{f'.{options.format}' if options.format else same_format}",
         reading=options.model_dump(include={"text_column", "sheet", "encoding"}),
+        labels=getattr(request.app.state.model, "labels", ()),
     )
     with job.source.open("wb") as file:
         async for chunk in body_chunks(request, MAX_UPLOAD_BYTES, USE_COMMAND_LINE):

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.progress import progress
+from korean_cbow.tables.arrow import typed_array
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.columns import ColumnNames
 from korean_cbow.tables.source import FilePath
@@ -18,14 +19,6 @@ from korean_cbow.tables.write import check_output, write_batches
 
 Annotate = Callable[[list[str]], Mapping[str, Sequence[Any]]]
 
-# Results that are all missing still get their type, so that every Parquet part has one schema.
-_RESULT_TYPES = {
-    "probability": pa.float64(),
-    "cluster": pa.int64(),
-    "labels": pa.list_(pa.string()),
-    "probabilities": pa.list_(pa.float64()),
-}
-
 
 @dataclass
 class AnnotatedBatch:
@@ -33,10 +26,11 @@ class AnnotatedBatch:
     texts: list[str]
     results: Mapping[str, Sequence[Any]]  # As `annotate` returned them.
 
-    def joined(self) -> Batch:
+    def joined(self, labels: Sequence[Any] = ()) -> Batch:
         """The input's columns, then the results, under names that the input does not use."""
         names = result_names(self.rows.names, list(self.results))
-        columns = [_result_column(name, values) for name, values in self.results.items()]
+        types = result_types(labels)
+        columns = [_result_column(values, types.get(name)) for name, values in self.results.items()]
         objects = self.rows.json_objects
         if objects:
             added = json_objects(names, columns)
@@ -52,12 +46,16 @@ def annotate_file(
     output: FilePath,
     annotate: Annotate,
     *,
+    labels: Sequence[Any] = (),
     text_column: ColumnNames = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
     notify: Callable[[str], None] | None = None,
 ) -> int:
-    """Write `source` to `output` with the columns that `annotate` gives; the number of rows."""
+    """Write `source` to `output` with the columns that `annotate` gives; the number of rows.
+
+    The model's `labels` give the label column its type even if no row gets one.
+    """
     check_output(output)
     refuse_overwrite(output, source)
     count = 0
@@ -68,7 +66,7 @@ def annotate_file(
             source, annotate, text_column=text_column, encoding=encoding, sheet=sheet, notify=notify
         ):
             count += len(batch.texts)
-            yield batch.joined()
+            yield batch.joined(labels)
 
     write_batches(batches(), output)
     return count
@@ -115,8 +113,24 @@ def result_names(taken: Sequence[str], names: Sequence[str]) -> list[str]:
     return chosen
 
 
-def _result_column(name: str, values: Any) -> Column:
+def result_types(labels: Sequence[Any]) -> dict[str, pa.DataType]:
+    """The type of each result column, which a batch with no answer at all cannot show.
+
+    With no labels to go by, theirs is Arrow's null type, which any other batch's type replaces.
+    """
+    label = typed_array(labels).type
+    return {
+        "label": label,
+        "labels": pa.list_(label),
+        "probability": pa.float64(),
+        "probabilities": pa.list_(pa.float64()),
+        "reason": pa.string(),
+        "cluster": pa.int64(),
+    }
+
+
+def _result_column(values: Any, kind: pa.DataType | None) -> Column:
     values = values.tolist() if hasattr(values, "tolist") else list(values)
     if not any(values) and values.count(None) + values.count([]) == len(values):
-        return pa.array(values, _RESULT_TYPES.get(name, pa.string()))
+        return pa.array(values, kind)
     return values

@@ -139,6 +139,23 @@ def test_a_header_alone_gives_an_output(file, run, ending):
     assert run(file("id,text\n"), f"out{ending}").exists()
 
 
+def numbers(texts):
+    labels = [1 if text == "좋다" else None for text in texts]
+    return {"label": labels, "labels": [[label] if label else [] for label in labels]}
+
+
+@pytest.mark.usefixtures("small_batches")
+class TestNumberLabelsKeepTheirType:
+    def test_after_a_batch_with_no_label(self, file, run):
+        source = file("text\n" + "몰라\n" * 200 + "좋다\n")
+        table = pq.read_table(run(source, "out.parquet", numbers))
+        assert table.to_pylist()[-1] == {"text": "좋다", "label": 1, "labels": [1]}
+
+    def test_in_a_file_with_no_label(self, file, run):
+        output = run(file("text\n몰라\n"), "out.parquet", numbers, labels=[0, 1])
+        assert pq.read_schema(output).types[1:] == [pa.int64(), pa.list_(pa.int64())]
+
+
 def test_batches_can_be_printed(file):
     notes = []
     batches = annotate_batches(file("id\ttext\n7\t=좋다\n"), model, notify=notes.append)
@@ -203,5 +220,5 @@ class TestAcrossBatches:
         def silent(texts):
             return {name: [None] * len(texts) for name in ("label", "probability", "labels")}
 
-        types = pq.read_schema(run(file("가\n"), "out.parquet", silent)).types
+        types = pq.read_schema(run(file("가\n"), "out.parquet", silent, labels=["가"])).types
         assert types[1:] == [pa.string(), pa.float64(), pa.list_(pa.string())]
