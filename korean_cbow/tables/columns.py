@@ -72,6 +72,7 @@ class Columns:
         if len(free) == 1:
             return free
         free = [at for at in free if not is_other_name(self.names[at])]
+        free = [at for at in free if name_rank(self.names[at], LABEL_NAMES[:1]) is None]
         wordy = [at for at in free if self.profiles[at].is_wordy]
         # A column called `review` that holds numbers is not the text, if another holds words.
         found = self._best_named(wordy, TEXT_NAMES)

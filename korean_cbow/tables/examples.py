@@ -2,6 +2,7 @@
 
 import warnings
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import compress
 
 import pandas as pd
@@ -9,13 +10,16 @@ import pandas as pd
 from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.columns import ColumnName, ColumnNames, Columns, given_names
-from korean_cbow.tables.labels import LabelColumn
+from korean_cbow.tables.labels import LabelCell, LabelColumn
+from korean_cbow.tables.profile import NUMBER
 from korean_cbow.tables.ratings import RatingScale
 from korean_cbow.tables.reader import open_table
 from korean_cbow.tables.report import ReadReport
 from korean_cbow.tables.source import FilePath
 from korean_cbow.tables.table import Batch, Table
 from korean_cbow.tables.texts import batch_texts
+
+_TOTALS = {"total", "sum", "합계", "총계", "총합", "계"}
 
 
 def read_examples(
@@ -149,4 +153,12 @@ def _find_faults(
             faults[at] = "repeated header"
         elif cell in labels.faults:
             faults[at] = labels.faults[cell]
+    if texts and _is_total(texts[-1], labels.cells):
+        faults[len(texts) - 1] = "total row"
     return faults
+
+
+def _is_total(last_text: str, cells: Sequence[LabelCell]) -> bool:
+    """Whether the last row is a spreadsheet's sum, which would become a label of its own."""
+    is_named = last_text.replace(" ", "").lower() in _TOTALS
+    return is_named and bool(NUMBER.fullmatch(tidy(cells[-1]))) and cells.count(cells[-1]) == 1

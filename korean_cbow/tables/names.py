@@ -8,7 +8,7 @@ from korean_cbow.tables.cells import tidy
 _QUALIFIERS = (
     "kor|ko|kr|korean|eng|en|english|raw|clean|cleaned|original|input|full|user|customer|movie|"
     "product|news|gold|true|main|name|code|id|star|"
-    "고객|상품|제품|영화|사용자|구매|관람|뉴스|기사|문의|상담|민원|원본|입력|한글|한국어|영어|사람|상세|대|중|소|명|값|코드"
+    "고객|상품|제품|영화|사용자|구매자|구매|관람|뉴스|기사|문의|상담|민원|원본|입력|한글|한국어|영어|사람|상세|대|중|소|명|값|코드"
 )
 
 

@@ -21,6 +21,7 @@ from korean_cbow.tables.table import Table
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_STARTS = (b"PAR1\x15",)
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*', re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|style|table)\b", re.IGNORECASE)
 _HEAD_BLOCKS = 8  # Read ahead this far, at most, for enough lines to judge the layout by.
 
 
@@ -76,6 +77,11 @@ def _read_text(
             break
     if not start.removesuffix("\x1a").strip():
         raise InputError(f"{name} is empty.")
+    if ending in (".xls", ".xlsx") and _MARKUP.match(start):  # As many web shops export.
+        raise InputError(
+            f"{name} is a web page or XML under a spreadsheet's name. Open it in Excel and save "
+            "it as .xlsx or .csv."
+        )
     batches = line_batches(chain([start], blocks), name)
     if json_input.is_json_lines(start, ending):
         return json_input.read_json_lines(name, batches)

@@ -213,3 +213,29 @@ class TestAcrossBatches:
         texts = TEXTS * 9 + ['"명작이라더니', *TEXTS * 3, '이게 명작"', '"끝까지']
         lines = [f"{text}{delimiter}{at % 2}" for at, text in enumerate(texts)]
         assert list(read_labelled(file("\n".join(lines)))[0].text) == texts
+
+
+def test_a_total_under_the_table_is_no_example(file):
+    rows = "리뷰,평점\n배송이 빨라요,5\n금방 고장,1\n"
+    examples, report = read_labelled(file(rows + "합 계,6\n"))
+    assert (list(examples.label), report.skipped) == (["5", "1"], {"total row": [4]})
+    assert len(read_labelled(file(rows + "합계,1\n"))[0]) == 3
+
+
+def test_a_label_column_is_never_guessed_to_be_the_text(file):
+    rows = (json.dumps({"data": {"text": text}, "label": "긍정"}) + "\n" for text in TEXTS)
+    path = file("".join(rows))
+    with pytest.raises(InputError, match="no column that looks like a text"):
+        list(iter_texts(path))
+
+
+def test_a_web_page_named_xls_is_refused(file):
+    page = file("<html><table>\n<tr><td>좋아요</td><td>5</td></tr>\n</table></html>", "shop.xls")
+    with pytest.raises(InputError, match="Open it in Excel"):
+        list(iter_texts(page))
+
+
+def test_a_shop_export_names_its_rating(file):
+    rows = "".join(f"{at % 2 + 4},{text},{at % 2}\n" for at, text in enumerate(TEXTS))
+    _, report = read_labelled(file("구매자평점,리뷰상세내용,리뷰도움수\n" + rows))
+    assert "label from column '구매자평점'" in report.describe()
