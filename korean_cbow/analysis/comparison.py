@@ -123,4 +123,6 @@ def _attempt(bench: Bench, entry: Entry) -> str:
     except Exception as error:  # Whatever stops one recipe must not cost hours of the others.
         entry.error = str(error) if isinstance(error, InputError) else repr(error)
         return "failed"
-    return f"{run.answers.correct.mean():.2%} in {run.fit_seconds:.1f} s"
+    scores = Evaluation(run.answers)
+    merit = f"macro F1 {scores.macro_f1:.2%}" if scores.multi_label else f"{scores.accuracy:.2%}"
+    return f"{merit} in {run.fit_seconds:.1f} s"

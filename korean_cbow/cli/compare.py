@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pandas as pd
 from cyclopts import Parameter
+from rich.cells import cell_len
 
 from korean_cbow.analysis.comparison import Comparison, compare_recipes
 from korean_cbow.analysis.recipe_grid import recipe_grid
 from korean_cbow.cli.data_options import DEMO, DataOptions
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
+from korean_cbow.cli.output import JsonFlag, note, output_width, print_json, print_table, printable
 from korean_cbow.cli.recipe_options import RecipeOptions, key_values
 from korean_cbow.cli.result_options import ReportOptions, TablePath, check_outputs
 from korean_cbow.report.formatting import ranking
@@ -102,13 +104,25 @@ def _listed(names: str | None) -> list[str]:
     return [] if names is None else [name.strip() for name in names.split(",")]
 
 
+def _width(table: pd.DataFrame) -> int:
+    return sum(2 + max(map(cell_len, [str(name), *table[name]])) for name in table) - 2
+
+
 def _print_comparison(comparison: Comparison) -> None:
     say, best = phrases("en"), comparison.ranked[0].evaluation
     table = ranking(comparison, say)
     if (tokenizers := table[say["tokenizer"]]).nunique() == 1:  # A terminal is short of width.
         print(f"{say['tokenizer']}: {tokenizers.iloc[0]}\n")
         table = table.drop(columns=say["tokenizer"])
-    print_table(table.columns, table.itertuples(index=False))
+    table = table.loc[:, (table != "-").any()].rename(columns={say["interval"]: "95% CI"})
+    spare = [say["coverage"], "k", "a", say["size"], "95% CI", say["fit_seconds"]]
+    hidden = []
+    for name in spare:  # The least needed first: a folded number cannot be read.
+        if name in table and _width(table) > output_width():
+            hidden.append(table.pop(name).name)
+    print_table(table.columns, table.itertuples(index=False), tight=True)
+    if hidden:
+        print(f"\nNo room for: {'; '.join(map(str, hidden))}. --output and --json have them all.")
     print(f"\n{say['test_texts']}: {best.total:,}. {say['gap_note']}")
     if best.multi_label:
         print(say["multi_label_note"])

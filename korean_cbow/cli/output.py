@@ -30,8 +30,10 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=not is_utf8, default=lambda array: array.tolist()))
 
 
-def print_table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
-    """An aligned table; floats get four decimals."""
+def print_table(
+    headers: Sequence[object], rows: Iterable[Sequence[object]], *, tight: bool = False
+) -> None:
+    """An aligned table; floats get four decimals. A tight one has two spaces between columns."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -42,9 +44,17 @@ def print_table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> 
             return Text(f"{value:.4f}")
         return Text("-" if value is None else printable(value))
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    padding = (0, 1, 0, 0 if tight else 1)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding)
     for header in headers:
         table.add_column(cell(header), overflow="fold")
     for row in rows:
         table.add_row(*map(cell, row))
-    Console(width=None if sys.stdout.isatty() else 400).print(table)
+    Console(width=output_width()).print(table)
+
+
+def output_width() -> int:
+    """The terminal's columns; for a pipe or a file, enough that rows stay on one line."""
+    from rich.console import Console
+
+    return Console().width if sys.stdout.isatty() else 400

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from korean_cbow.cli import compare, output
 from korean_cbow.text.taggers.kiwi import Kiwi
 
 
@@ -37,6 +38,21 @@ def test_json_table_and_report_agree_and_a_missing_extra_is_a_row(cli, reviews, 
 def test_no_file_runs_the_demo(cli):
     out = cli("compare", "--embedding", "lsa").out
     assert all(part in out for part in ("Tokenizer: mecab", "best", "sif", "McNemar", "demo"))
+
+
+def test_a_narrow_terminal_drops_columns_rather_than_folding_them(cli, reviews, monkeypatch):
+    for module in (compare, output):
+        monkeypatch.setattr(module, "output_width", lambda: 80)
+    lists = ["--embedding", "lsa-context", "--tokenizer", "whitespace,syllable", "--dim", 8]
+    table, notes = cli("compare", reviews, *lists).out.split("\n\n", 1)
+    assert len(table.splitlines()) == 2 + 4
+    assert table.count("lsa-context") == 4
+    assert notes.startswith("No room for: Coverage")
+
+
+def test_multi_label_progress_shows_the_figure_that_ranks(cli, reviews):
+    outcome = cli("compare", reviews, "--multi-label", "--embedding", "supervised", "--json")
+    assert f"macro F1 {outcome.json[0]['macro_f1']:.2%}" in outcome.err
 
 
 def test_evaluate_writes_a_report_in_english(cli, reviews):
