@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from threading import Lock
 from typing import Any
 
@@ -44,7 +45,11 @@ def _start_bar(description: str, total: float | None) -> Any:
     from rich.markup import escape
     from rich.progress import Progress
 
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    console = Console(stderr=True)
+    cannot_draw = console.is_jupyter and find_spec("ipywidgets") is None  # rich would only warn.
+    if cannot_draw:
+        print(f"{description}...", file=sys.stderr)
+    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=cannot_draw)
     bar.add_task(escape(description), total=total)
     bar.start()
     return bar

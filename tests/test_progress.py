@@ -24,3 +24,15 @@ def test_a_bar_shows_only_on_a_terminal_and_for_a_long_step(
     with module.progress("Training", 2) as advance:
         advance(1)
     assert ("Training" in sys.stderr.getvalue()) == shown
+
+
+def test_a_notebook_without_widgets_gets_a_line_and_no_warning(monkeypatch, capsys, recwarn):
+    monkeypatch.setitem(sys.modules, "ipykernel", object())
+    monkeypatch.setitem(sys.modules, "ipywidgets", None)
+    monkeypatch.setattr("rich.console._is_jupyter", lambda: True)
+    monkeypatch.setattr(module, "_QUIET_SECONDS", -1)
+    with module.progress("Training", 2) as advance:
+        advance(1)
+        advance(1)
+    assert capsys.readouterr().err == "Training...\n"
+    assert not recwarn
