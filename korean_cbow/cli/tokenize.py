@@ -60,7 +60,7 @@ def tokenize(
 
     if output is not None:
         _save(batches, output, json)
-        note(f"Wrote {output}")
+        note(f"Wrote {output}.")
     elif json:
         for batch in batches:
             for row in zip(*batch.values(), strict=True):

@@ -19,9 +19,8 @@ def chart_font() -> str:
 
 def web_font(text: str) -> bytes:
     """A WOFF file with only the glyphs of this text."""
-    options = subset.Options(
-        layout_features=[], hinting=False, name_IDs=["*"]
-    )  # Keeps the licence.
+    # The name records hold the licence.
+    options = subset.Options(layout_features=[], hinting=False, name_IDs=["*"])
     subsetter, file = subset.Subsetter(options), BytesIO()
     subsetter.populate(text=text)
     with TTFont(sans_path(), recalcBBoxes=False, recalcTimestamp=False) as font:
