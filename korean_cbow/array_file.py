@@ -29,7 +29,9 @@ def write_arrays(
 ) -> None:
     """Write atomically. The same content gives the same bytes."""
     stored = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    stored[_META] = np.frombuffer(json.dumps(meta, ensure_ascii=False).encode(), np.uint8)
+    stored[_META] = np.frombuffer(
+        json.dumps(meta, ensure_ascii=False).encode(errors="surrogatepass"), np.uint8
+    )
     header = {"kind": kind, "version": version, "crc32": _checksum(stored)}
     with atomic_path(path) as scratch:
         scratch.write_bytes(save(stored, {_HEADER_KEY: json.dumps(header)}))

@@ -1,10 +1,11 @@
 """Running kernels that release the GIL on all cores."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from typing import TypeVar
+from contextlib import contextmanager
+from threading import Lock
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,8 +37,24 @@ def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def single_threaded_blas() -> AbstractContextManager[object]:
-    """Keep BLAS on one thread, for work that has its own threads or must round the same way."""
+_blas_lock = Lock()
+_blas_users: list[Any] = []  # The limit, once for each caller that is inside.
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """Keep BLAS on one thread, for work that has its own threads or must round the same way.
+
+    The setting is the process's, so of overlapping callers the last to leave restores it.
+    """
     from threadpoolctl import threadpool_limits
 
-    return threadpool_limits(1, "blas")
+    with _blas_lock:
+        _blas_users.append(_blas_users[0] if _blas_users else threadpool_limits(1, "blas"))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            limit = _blas_users.pop()
+            if not _blas_users:
+                limit.restore_original_limits()

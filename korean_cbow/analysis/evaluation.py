@@ -43,11 +43,15 @@ def split_examples(
     places = shuffled_places(text_keys(examples.text.tolist()), targets.strata, random_state)
     if folds:
         edges = np.linspace(0, 1, folds + 1)
-    else:  # Even the smallest file gives a text to test on, if a label has two.
-        edges = np.array([0, max(TEST_SHARE, min(places.min() + 1e-9, 0.5))])
+    else:  # Even the smallest file gives a text to test on.
+        edges = np.array([0, max(TEST_SHARE, places.min() + 1e-9)])
     splits = range_splits(places, edges)
     if not splits:
         raise InputError("There are too few different texts to hold any out. Add some, or --test.")
+    if any(len(set(targets[rest].matrix.indices)) < 2 for rest, _ in splits):
+        raise InputError(
+            "Holding texts out would leave one label to train on. Add some, or --test."
+        )
     return [Trial(examples.iloc[rest], examples.iloc[held]) for rest, held in splits]
 
 

@@ -1,6 +1,5 @@
 """How a model's answers compare with the true labels."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,7 +11,6 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.texts import Tokenized
 
@@ -29,14 +27,6 @@ def answer(
     """The examples with `predicted`, `probability` and `correct`. Labels become strings, as a
     file's are. No answer is a wrong answer."""
     truths = [_strings(label) for label in examples.label]
-    if isinstance(truths[0], list) != model.multi_label:
-        raise InputError("Use --multi-label for a multi-label model, and only for one.")
-    seen = set(chain(*truths) if model.multi_label else truths)
-    if seen.isdisjoint(map(str, model.labels)):
-        raise InputError(
-            f"The model's labels ({_some(model.labels)}) and the test labels ({_some(seen)}) have "
-            "none in common. Numbers can be renamed, as in --ratings 0=부정,1=긍정."
-        )
     texts = examples.text.tolist()
     answers, probabilities, _ = model.classify(tokenized or texts, min_probability).values()
     predicted = [_strings(label) for label in answers]
@@ -145,7 +135,3 @@ def _strings(label: Any) -> Any:
     if isinstance(label, list):
         return list(map(str, label))
     return None if label is None else str(label)
-
-
-def _some(labels: Sequence[Any] | set[Any]) -> str:
-    return ", ".join(sorted(map(str, labels))[:5]) + (", ..." if len(labels) > 5 else "")

@@ -1,19 +1,23 @@
 """The options that say what to train and test on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 from cyclopts import Parameter
 
 from korean_cbow.analysis.evaluation import TEST_SHARE, Trial, split_examples
+from korean_cbow.atomic import is_same_file
 from korean_cbow.bundled import SAMPLE_REVIEWS
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import note
 from korean_cbow.errors import InputError
+from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import DATASETS, dataset_files
 from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.targets import check_shared_labels
 
+_USUAL_OVERLAP = 0.05  # Short texts such as 최고 recur in any honest split.
 DEMO = (
     "This is a demo on a small sample of model-written, model-labelled reviews.\n"
     "For real figures, run: korean-cbow evaluate --dataset nsmc"
@@ -49,26 +53,31 @@ class DataOptions:
         train, test = self.files(train)
         if train is None:
             raise InputError("--test needs --train FILE to train on, or --model FILE.")
-        tested = test or train
         for source in recipe.completed().corpus:
-            if (
-                isinstance(source, Path)
-                and source.exists()
-                and tested.exists()
-                and source.samefile(tested)
-            ):
+            if is_same_file(source, test or train):
                 raise InputError(f"The corpus {source} holds the test texts. Leave it out.")
         examples = reading.read(train)
         if test:
-            return [Trial(examples, reading.read(test))]
+            trial = Trial(examples, reading.read(test))
+            check_shared_labels(examples.label, trial.test.label)
+            if (seen := trial.test.text.isin(examples.text).mean()) > _USUAL_OVERLAP:
+                note(f"{seen:.0%} of the test texts are training texts too, which flatters scores.")
+            return [trial]
         trials = split_examples(examples, self.folds, recipe.random_state)
         if not self.folds:
             note(f"Holding out {len(trials[0].test):,} texts (about {TEST_SHARE:.0%}) to test on.")
         return trials
 
-    def test_examples(self, train: Path | None, reading: InputOptions) -> pd.DataFrame:
+    def test_examples(
+        self, train: Path | None, reading: InputOptions, model: Model
+    ) -> pd.DataFrame:
         """What to test a saved model on."""
         if self.folds or (train and self.test):
             raise InputError("--model is already trained: give one file to test it on, no --folds.")
         train, test = self.files(train)
-        return reading.read(test or train or SAMPLE_REVIEWS)
+        if reading.multi_label and not model.multi_label:
+            raise InputError("This model gives one label a text, so leave out --multi-label.")
+        reading = replace(reading, multi_label=model.multi_label)
+        examples = reading.read(test or train or SAMPLE_REVIEWS)
+        check_shared_labels(model.labels, examples.label)
+        return examples

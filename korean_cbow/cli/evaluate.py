@@ -52,7 +52,9 @@ def evaluate(
         raise InputError("--model is already trained, so it takes no recipe options.")
     else:
         fitted = load_model(model)
-        evaluation = Evaluation(answer(fitted, data.test_examples(train, reading), min_probability))
+        evaluation = Evaluation(
+            answer(fitted, data.test_examples(train, reading, fitted), min_probability)
+        )
 
     if mistakes:
         write_table(evaluation.mistakes(), mistakes)

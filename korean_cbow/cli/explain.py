@@ -70,7 +70,8 @@ def _print_explanation(explanation: explaining.Explanation) -> None:
     Console().print(coloured)
     print(
         printable(
-            f"{label} {explanation.probability:.3f}; score {explanation.score:+.3f} against {rival}"
+            f"Label {label}, probability {explanation.probability:.3f}; "
+            f"score {explanation.score:+.3f} against {rival}"
         )
     )
     rows = [(part.text, part.contribution) for part in parts] + [

@@ -1,7 +1,7 @@
 """`korean-cbow predict`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -49,62 +49,49 @@ def predict(
     refuse_overwrite(output, model)
     fitted = open_model(model)
     classify = partial(fitted.classify, min_probability=min_probability)
+    options = {"notify": note, **vars(reading)}
 
+    # The table libraries are imported only where a file is involved; they take long to load.
     if scheduler:
         from korean_cbow.distributed.folders import label_folder
 
         if file is None or output is None:
             raise InputError("--scheduler needs --file FOLDER and --output FOLDER.")
-        rows = label_folder(
-            fitted, file, output, scheduler, min_probability, notify=note, **vars(reading)
-        )
-    elif file is not None:
-        rows = _label_file(file, output, classify, reading, json)
-    else:
-        rows = _label_texts(list(texts), output, classify, json)
-    if output and json:
-        print_json({"output": str(output), "rows": rows})
+        rows = label_folder(fitted, file, output, scheduler, min_probability, **options)
+    elif file and output:
+        from korean_cbow.tables.annotate import annotate_file
+
+        rows = annotate_file(file, output, classify, labels=fitted.labels, **options)
     elif output:
-        note(f"Wrote {rows:,} rows to {output}.")
-
-
-def _label_texts(
-    texts: list[str], output: Path | None, classify: Callable[[list[str]], Columns], json: bool
-) -> int:
-    columns = classify(texts)
-    if output is None:
-        _print_results(texts, columns, json)
-    else:
         from korean_cbow.tables.table import Batch
         from korean_cbow.tables.write import write_batches
 
-        table = Batch(["text", *columns], [texts, *columns.values()], range(len(texts)))
-        write_batches([table], output)
-    return len(texts)
+        columns, rows = {"text": list(texts), **classify(texts)}, len(texts)
+        write_batches([Batch(list(columns), list(columns.values()), range(rows))], output)
+    elif file:
+        return _print_file(file, classify, options, json)
+    else:
+        return _print_results(texts, classify(texts), json)
+    if json:
+        return print_json({"output": str(output), "rows": rows})
+    return note(f"Wrote {rows:,} row{'s' * (rows != 1)} to {output}.")
 
 
-def _label_file(
-    file: Path,
-    output: Path | None,
-    classify: Callable[[list[str]], Columns],
-    reading: TextOptions,
-    json: bool,
-) -> int:
-    from korean_cbow.tables.annotate import annotate_batches, annotate_file
+def _print_file(
+    file: Path, classify: Callable[[list[str]], Columns], options: dict[str, Any], json: bool
+) -> None:
+    from korean_cbow.tables.annotate import annotate_batches
     from korean_cbow.tables.write import encode_batches
 
-    if output:
-        return annotate_file(file, output, classify, notify=note, **vars(reading))
-    batches = annotate_batches(file, classify, notify=note, **vars(reading))
+    batches = annotate_batches(file, classify, **options)
     if json or sys.stdout.isatty():
         for batch in batches:
             _print_results(batch.texts, batch.results, json)
     else:
         sys.stdout.buffer.writelines(encode_batches((batch.joined() for batch in batches), ".tsv"))
-    return 0
 
 
-def _print_results(texts: list[str], columns: Any, json: bool) -> None:
+def _print_results(texts: Sequence[str], columns: Any, json: bool) -> None:
     for record in as_records(texts, columns):
         if json:
             print_json(record)

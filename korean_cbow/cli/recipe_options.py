@@ -27,7 +27,7 @@ class RecipeOptions:
     weighting: str | None = None
     """label, sif or sum."""
     sif_a: float | None = None
-    """The a of SIF's a / (a + p). By default it is chosen on the training data."""
+    """The a of SIF's a / (a + p). For a vote, it is by default chosen on the training data."""
     remove_component: bool = False
     """Take the common component out of sums of word vectors."""
     references: str | None = None

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pandas as pd
 from cyclopts import Parameter
 
-from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.atomic import check_writable, refuse_overwrite
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import JsonFlag, print_json, printable
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
@@ -16,14 +16,15 @@ from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import dataset_files
 from korean_cbow.tables.source import file_ending
 from korean_cbow.tables.write import OUTPUT_ENDINGS
+from korean_cbow.training.targets import check_shared_labels
 from korean_cbow.training.trainer import Trainer
-from korean_cbow.training.update import updated
+from korean_cbow.training.update import looks_renamed, updated
 
 ModelOutput = Annotated[Path, Parameter(name=["--output", "-o"], help="The model file to write.")]
 Dataset = Annotated[str | None, Parameter(help="A public data set instead of a file: nsmc.")]
 TrainingFile = Annotated[
     Path | None,
-    Parameter(name=["FILE", "--train"], allow_leading_hyphen=True, help="A labelled file."),
+    Parameter(name="--train", allow_leading_hyphen=True, help="A labelled file."),
 ]
 BUNDLED = "bundled"
 
@@ -54,6 +55,8 @@ def train(
     start = start_from and load_model(None if start_from == BUNDLED else start_from)
     examples = read_training_examples(file, dataset, output, recipe, reading)
     if isinstance(start, Model):
+        if looks_renamed(start, examples.label):
+            check_shared_labels(start.labels, examples.label)
         model = updated(start, examples.text, examples.label)
     else:
         model = Trainer(examples.text, examples.label).fit(built)
@@ -71,6 +74,7 @@ def read_training_examples(
     if (file is None) == (dataset is None):
         raise InputError("Give a labelled file or --dataset, and not both.")
     file = file or dataset_files(str(dataset))[0]
+    check_writable(output)
     refuse_overwrite(output, file, *recipe.files)
     if file_ending(output) in (
         *OUTPUT_ENDINGS,

@@ -31,6 +31,8 @@ Format = Annotated[
         "By default the output's ending decides."
     ),
 ]
+VectorFile = Annotated[Path, Parameter(help="A vector file of any supported format.")]
+Token = Annotated[str, Parameter(help="One token, as the tokenizer writes it.")]
 Top = Annotated[int, Parameter(help="How many words to list.")]
 
 
@@ -85,8 +87,8 @@ def train(
 
 @app.command
 def similar(
-    vectors: Path,
-    word: str,
+    vectors: VectorFile,
+    word: Token,
     /,
     *,
     top: Top = DEFAULT_TOP,
@@ -99,10 +101,10 @@ def similar(
 
 @app.command
 def analogy(
-    vectors: Path,
-    a: str,
-    b: str,
-    c: str,
+    vectors: VectorFile,
+    a: Token,
+    b: Token,
+    c: Token,
     /,
     *,
     top: Top = DEFAULT_TOP,
@@ -115,7 +117,7 @@ def analogy(
 
 @app.command
 def score(
-    vectors: Path,
+    vectors: VectorFile,
     tests: list[Path],
     /,
     *,
@@ -164,7 +166,7 @@ def score(
 
 @app.command
 def convert(
-    vectors: Path,
+    vectors: VectorFile,
     output: Annotated[Path, Parameter(alias="-o")],
     *,
     format: Format = None,

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +15,7 @@ from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.text.taggers.function import SplitFunction
-from korean_cbow.training.recipe import Recipe, VectorSource
+from korean_cbow.training.recipe import EMBEDDINGS, Recipe, VectorSource
 from korean_cbow.training.targets import is_indicator, label_rows
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
@@ -96,10 +95,10 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         known = () if classes is None else list(classes)
         if not hasattr(self, "model_"):
             return self._start(X, y, sample_weight, known)
-        return self._adopt(updated(self.model_, X, y, sample_weight, known))
+        return self._adopt(updated(self.model_, X, y, sample_weight, known), y)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Always one of `classes_`: the commonest if a text gives no evidence. See `classify`."""
+        """Always one of `classes_`: by the priors, if a text gives no evidence. See `classify`."""
         decided = self._model.decide(as_texts(X))
         if decided.ndim == 1:
             return self.classes_[decided]
@@ -148,11 +147,14 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         A model made with a tokenizer function needs that function again.
         """
         model = load_model(path, tokenizer)
-        params = {f.name: model.recipe[f.name] for f in fields(Recipe) if f.name in model.recipe}
+        params, encoder = dict(model.recipe["given"]), model.encoder
         if isinstance(params["class_weight"], list):
             params["class_weight"] = dict(params["class_weight"])
-        used = model.encoder.tokenizer
-        params["tokenizer"] = used if used.function or used.config()["options"] else used.name
+        if encoder.tokenizer.function or encoder.tokenizer.config()["options"]:
+            params["tokenizer"] = encoder.tokenizer
+        for name in ("embedding", "vectors"):  # The file is gone, but the model has its vectors.
+            if encoder.words and params[name] not in (None, *EMBEDDINGS):
+                params[name] = encoder.words.vectors
         return cls(**params)._adopt(model)
 
     @property
@@ -169,14 +171,15 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
     def _start(self, X: Any, y: Any, sample_weight: Any, known: Any) -> Self:
         model = Trainer(X, y, sample_weight, known).fit(Recipe(**self.get_params(deep=False)))
         model.recipe["indicator"] = is_indicator(y)
-        self._adopt(model)
-        if isinstance(dtype := getattr(y, "dtype", None), np.dtype) and dtype.kind in "iuf":
-            self.classes_ = self.classes_.astype(dtype)
-        return self
+        return self._adopt(model, y)
 
-    def _adopt(self, model: Model) -> Self:
+    def _adopt(self, model: Model, y: Any = None) -> Self:
         self.model_ = model
         self.classes_ = np.array(model.labels, object if isinstance(model.labels[0], str) else None)
+        dtype = getattr(y, "dtype", None)
+        if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+            narrowed = self.classes_.astype(dtype)
+            self.classes_ = narrowed if (narrowed == self.classes_).all() else self.classes_
         return self
 
     def __sklearn_tags__(self) -> Tags:

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from korean_cbow.errors import check_name
+from korean_cbow.errors import InputError, check_name
 from korean_cbow.estimators.classifier import take_texts
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.sentences.weights import WEIGHTINGS
@@ -17,10 +17,10 @@ from korean_cbow.training.trainer import fit_encoder
 
 
 class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Turns each text into the weighted sum of its token vectors, at length one.
+    """Turns each text into the weighted sum of its token vectors.
 
-    The parameters are those of `CBoWClassifier`. `weighting="mean"` gives the plain mean, whose
-    length is kept. The "supervised" embedding and "label" weighting need labels in `fit`.
+    The parameters are those of `CBoWClassifier`. A sum of word vectors has length one, unless
+    `weighting="mean"`. The "supervised" embedding and "label" weighting need labels in `fit`.
     A text with no known token gets a zero vector.
     """
 
@@ -53,6 +53,8 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         check_name("weighting", self.weighting or "mean", [*WEIGHTINGS, "mean"])
         is_mean = self.weighting == "mean"
         recipe = Recipe(**self.get_params(deep=False) | ({"weighting": "sum"} if is_mean else {}))
+        if is_mean and recipe.is_supervised:
+            raise InputError("mean weighting applies to word vectors, not to supervised ones.")
         self.encoder_ = fit_encoder(recipe, as_texts(X), y)
         if self.encoder_.words:
             self.encoder_.words.mean = is_mean

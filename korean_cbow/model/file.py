@@ -42,6 +42,7 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
         "recipe": model.recipe,
         "labels": model.labels,
         "phrases": model.phrases,
+        "corrections": model.corrections,
         "kept_texts": model.kept_texts,
         "kept_labels": model.kept_labels,
     }
@@ -94,6 +95,7 @@ def load_model(
         confidence=Confidence(**group("confidence")),
         recipe=meta["recipe"],
         phrases=[[(phrase, score) for phrase, score in found] for found in meta["phrases"]],
+        corrections=meta["corrections"],
         kept_texts=meta["kept_texts"],
         kept_labels=meta["kept_labels"],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from numbers import Real
 from typing import Any
 
@@ -13,6 +14,7 @@ from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import slices
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.normalize import normalize_all
 
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
@@ -32,6 +34,8 @@ class Model:
     priors: np.ndarray  # Each label's share of the training texts.
     recipe: dict[str, Any]  # The settings, with those left open filled in.
     phrases: list[list[tuple[str, float]]]  # For each label, those that most mark it.
+    # The labels that a vote was given after training, by the fingerprints of their texts.
+    corrections: dict[str, Any] = field(default_factory=dict)
     kept_texts: list[str] = field(default_factory=list)  # Only if the user asked.
     kept_labels: list[Any] = field(default_factory=list)
     kept_search: Callable[[Tokenized], np.ndarray] | None = field(default=None, init=False)
@@ -81,6 +85,10 @@ class Model:
         probabilities = self.confidence.probabilities(self.references.logits(vectors))
         if np.count_nonzero(known) < len(known):
             probabilities[~known] = self.priors
+        for row, key in enumerate(fingerprints(tokenized) if self.corrections else ()):
+            if key in self.corrections:
+                given = self.corrections[key] if self.multi_label else [self.corrections[key]]
+                probabilities[row], known[row] = [label in given for label in self.labels], True
         return probabilities, known
 
     def _classify(self, texts: Texts, min_probability: float) -> Columns:
@@ -106,6 +114,12 @@ class Model:
             }
         reasons = np.array([NO_EVIDENCE, UNSURE, None])[known.astype(np.intp) + answered]
         return {**columns, "reason": reasons.tolist()}
+
+
+def fingerprints(texts: Tokenized) -> list[str]:
+    """Equal for texts that differ only in spacing or Unicode form."""
+    bare = (text.replace(" ", "").encode() for text in normalize_all(texts.characters))
+    return [blake2b(text, digest_size=8).hexdigest() for text in bare]
 
 
 def check_min_probability(value: float) -> None:

@@ -7,8 +7,6 @@ import numpy as np
 
 from korean_cbow.search.exact import nearest, unit_rows
 
-SAME_COSINE = 1 - 1e-6  # At or above this, two sentence vectors are one.
-
 
 @dataclass
 class Prototypes:
@@ -49,9 +47,8 @@ class Prototypes:
         slopes, intercepts = self.affine
         closest = (slopes @ vector + intercepts).argmax(axis=1)
         planes = np.concatenate([slopes, intercepts[..., None]], axis=2)
-        return planes[label, closest[label]] - (
-            0 if rival is None else planes[rival, closest[rival]]
-        )
+        plane = planes[label, closest[label]]
+        return plane if rival is None else plane - planes[rival, closest[rival]]
 
 
 @dataclass
@@ -61,19 +58,18 @@ class Vote:
     vectors: np.ndarray  # Each of length one.
     label_sets: np.ndarray  # (sentences, most labels on one): label numbers, padded with -1
     weights: np.ndarray
-    corrections: np.ndarray  # Added after training: each decides alone for its own text.
+    biased: bool  # A bias token joins each vector, since supervised ones say much by their length.
     k: int
     slopes: np.ndarray
     intercepts: np.ndarray
 
     def logits(self, vectors: np.ndarray) -> np.ndarray:
-        return self.shares(*nearest(vectors, self.vectors, self.k)) * self.slopes + self.intercepts
+        neighbours = nearest(extended(vectors, self.biased), self.vectors, self.k)
+        return self.shares(*neighbours) * self.slopes + self.intercepts
 
     def shares(self, rows: np.ndarray, cosines: np.ndarray) -> np.ndarray:
         """Each label's share of the vote of these neighbours. A tie goes to the nearer ones."""
         votes = np.where(rows >= 0, self.weights[rows] * (1 + 1e-6 * np.maximum(cosines, -1)), 0)
-        corrected = self.corrections[rows] & (cosines >= SAME_COSINE)
-        votes = np.where(corrected.any(axis=1, keepdims=True), corrected, votes)
         votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1e-300)
         width = len(self.slopes) + 1  # The padding falls in a column of its own.
         first_cells = np.arange(len(rows))[:, None] * width + 1
@@ -83,15 +79,22 @@ class Vote:
         return shares.reshape(-1, width)[:, 1:]
 
     def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
-        """A direction and a zero constant: the mean cosine to the label's `k` nearest sentences
-        less that to its rival's, or to the other labels'."""
+        """A direction, then a constant, that give the mean cosine to the label's `k` nearest
+        sentences less that to its rival's, or to the other labels'."""
 
         def centre(members: np.ndarray) -> np.ndarray:
             rows = np.flatnonzero(members)
             closest = rows[np.argsort(-cosines[rows], kind="stable")[: self.k]]
             return self.vectors[closest].sum(axis=0) / max(len(closest), 1)
 
+        vector = extended(vector[None], self.biased)[0]
         cosines = self.vectors @ unit_rows(vector)
         own = (self.label_sets == label).any(axis=1)
         others = ~own if rival is None else (self.label_sets == rival).any(axis=1)
-        return np.append((centre(own) - centre(others)) / (np.linalg.norm(vector) or 1), 0)
+        direction = (centre(own) - centre(others)) / (np.linalg.norm(vector) or 1)
+        return direction if self.biased else np.append(direction, 0)
+
+
+def extended(vectors: np.ndarray, biased: bool) -> np.ndarray:
+    """If `biased`, with an axis for the bias token; a zero vector stays zero."""
+    return np.hstack([vectors, vectors.any(axis=1, keepdims=True)]) if biased else vectors

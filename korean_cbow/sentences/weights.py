@@ -7,6 +7,7 @@ import numpy as np
 WEIGHTINGS = ("sum", "sif", "label")
 DEFAULT_SIF_A = 1e-3  # The paper's value, for when there are no labels to choose it by.
 _SMOOTHING = 0.25
+_RARITY_POWER = 1.4
 _SPREAD_FLOOR, _SPREAD_POWER = 0.3, 0.6
 
 
@@ -31,4 +32,4 @@ def label_weights(by_label: Any, texts_holding: np.ndarray, text_count: float) -
         ratios = (counts + _SMOOTHING) / (shares[:, None] * counts.sum(axis=0) + _SMOOTHING)
         spread[start : start + step] = np.log(ratios.max(axis=0) / ratios.min(axis=0))
     rarity = np.log(text_count / np.maximum(texts_holding, 1), dtype=np.float32) + 1
-    return (spread + _SPREAD_FLOOR) ** _SPREAD_POWER * rarity
+    return (spread + _SPREAD_FLOOR) ** _SPREAD_POWER * rarity**_RARITY_POWER

@@ -1,5 +1,7 @@
 """Finding the training texts' n-grams, and counting them by label."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from scipy import sparse
@@ -13,20 +15,29 @@ from korean_cbow.text.ngrams import NgramSizes
 from korean_cbow.training.targets import Targets
 
 _CHUNKS_A_ROUND = 32
+_SHORT = NgramSizes(syllables=2, affixes=3, jamo=3, tokens=1, pairs=0)
 FEW_LABELS = 8
 
 
+class Collected(NamedTuple):
+    keys: np.ndarray  # Commonest first, then by hash: the order they came in would spell the texts.
+    counts: np.ndarray  # How many texts hold each.
+    least_counts: np.ndarray  # How many must, for it to be used.
+    bags: Bags
+
+
 def collect_ngrams(
-    texts: Tokenized, sizes: NgramSizes, min_count: int
-) -> tuple[np.ndarray, np.ndarray, Bags]:
-    """The hashes of the n-grams in `min_count` texts or more, commonest first; how many texts
-    hold each; and each text's rows."""
-    chunks = texts.chunks(CHUNK_CHARACTERS)
-    index = NgramIndex(np.zeros(0, np.uint64))
+    texts: Tokenized, sizes: NgramSizes, min_count: int, known: NgramIndex | None = None
+) -> Collected:
+    """The n-grams that are in `min_count` texts or more, or already `known`.
+
+    A long n-gram must be in two: those of a single text overlap, and could be chained into it.
+    """
+    chunks, short = texts.chunks(CHUNK_CHARACTERS), NgramSizes(*map(min, sizes, _SHORT))
+    index, exempt = NgramIndex(np.zeros(0, np.uint64)), NgramIndex(np.zeros(0, np.uint64))
     # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
-    sighted = np.zeros(
-        1 << (len(chunks) * CHUNK_CHARACTERS * sum(sizes) // 3).bit_length(), np.uint8
-    )
+    room = len(chunks) * CHUNK_CHARACTERS * sum(sizes) // 3
+    sighted = np.zeros(1 << room.bit_length(), np.uint8)
 
     def hashed(chunk: slice) -> tuple[np.ndarray, np.ndarray]:
         advance(1)
@@ -34,19 +45,28 @@ def collect_ngrams(
 
     with progress("Counting n-grams", 2 * len(chunks)) as advance:
         for start in range(0, len(chunks), _CHUNKS_A_ROUND):
-            for hashes, _ in thread_map(hashed, chunks[start : start + _CHUNKS_A_ROUND]):
-                index.add(hashes if min_count == 1 else _sighted_before(hashes, sighted))
+            some = chunks[start : start + _CHUNKS_A_ROUND]
+            for chunk, (hashes, _) in zip(some, thread_map(hashed, some), strict=True):
+                if known:
+                    exempt.add(hashes[known.find(hashes) >= 0])
+                if min_count == 1:
+                    exempt.add(hashes_of(texts[chunk], short)[0])
+                index.add(_sighted_before(hashes, sighted))
+        index.add(exempt.keys)
         parts = thread_map(lambda chunk: index.bags(*hashed(chunk)), chunks)
 
     counts = np.zeros(len(index.keys), np.int64)
     for part in parts:
         _count_rows(part.rows, counts)
-    commonness = np.minimum(counts, np.iinfo(np.int16).max).astype(np.int16)  # Sorts by radix.
-    order = np.argsort(-commonness, kind="stable")[: np.count_nonzero(counts >= min_count)]
+    least_counts = np.where(exempt.find(index.keys) >= 0, 1, max(min_count, 2))
+    order = np.flatnonzero(counts >= least_counts)
+    order = order[np.argsort(index.keys[order])]
+    rarity = -np.minimum(counts[order], np.iinfo(np.int16).max).astype(np.int16)  # Sorts by radix.
+    order = order[np.argsort(rarity, kind="stable")]
     new_rows = np.full(len(counts), -1, np.int32)
     new_rows[order] = np.arange(len(order))
-    parts = thread_map(lambda part: Bags(*_renumber(*part, new_rows)), parts)
-    return index.keys[order], counts[order].astype(np.float32), Bags.joined(parts)
+    bags = Bags.joined(thread_map(lambda part: Bags(*_renumber(*part, new_rows)), parts))
+    return Collected(index.keys[order], counts[order].astype(np.float32), least_counts[order], bags)
 
 
 def count_by_label(

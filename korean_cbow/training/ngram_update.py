@@ -11,7 +11,7 @@ from korean_cbow.sentences.pooling import VectorRows
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.training.ngram_counts import collect_ngrams, count_by_label
 from korean_cbow.training.prototypes import label_axes
-from korean_cbow.training.supervised import axes_for, dense_rows, descend, kind_weights
+from korean_cbow.training.supervised import Moving, axes_for, dense_rows, descend, kind_weights
 from korean_cbow.training.supervised_settings import SupervisedSettings
 from korean_cbow.training.targets import Targets
 
@@ -28,7 +28,7 @@ def update_ngrams(
 ) -> NgramSum:
     """`places` are the old labels' numbers among the targets'; `priors` are the old shares."""
     settings = SupervisedSettings.parse(recipe["embedding_params"]).for_update(len(targets))
-    found, found_counts, bags = collect_ngrams(texts, old.sizes, settings.min_count)
+    found, found_counts, _, bags = collect_ngrams(texts, old.sizes, settings.min_count, old.index)
     rows = old.index.find(found)
     new_keys = found[rows < 0]
     rows[rows < 0] = len(old.keys) + np.arange(len(new_keys))
@@ -56,8 +56,8 @@ def update_ngrams(
         bias = np.where(old_axes.any(axis=0), old.bias @ old_axes, np.float32(-1))
     by_label = count_by_label(bags, len(weights), targets, everything)[0]
     vectors = _grown(old.vectors, old_axes, by_label)
-    seed = recipe["random_state"]
-    descend(bags, targets, everything, weights, steps, vectors, bias, 0.0, settings, seed)
+    moving = Moving(weights, steps, vectors, bias, bias_step=0.0)
+    descend(bags, targets, everything, moving, settings, recipe["random_state"])
     return NgramSum(old.sizes, np.append(old.keys, new_keys), counts, weights, vectors, bias)
 
 

@@ -24,35 +24,31 @@ def learn_prototypes(
     """From the two parts of held-out texts' vectors; either may have no columns."""
     axes = label_axes(len(targets.labels), len(bias))
     scores = (supervised + bias) @ axes.T
-    lead, whitener = len(bias), _whitener(words)
-    features = words @ whitener[:-1] + whitener[-1]
+    lead, standardise = len(bias), _standardiser(words)
+    features = words @ standardise[:-1] + standardise[-1]
     fit = calibrate(scores, targets, features, _best_penalty(scores, features, targets))
     # Each prototype, as weights on the supervised vector, the word vector and a constant.
     along_axes = fit.slopes[:, None] * axes
-    affine = np.hstack([along_axes, fit.mix @ whitener.T])[:, None]
+    affine = np.hstack([along_axes, fit.mix @ standardise.T])[:, None]
     affine[:, 0, -1] += along_axes @ bias + fit.intercepts
 
     if words.shape[1] and len(targets) >= _TEXTS_FOR_SEVERAL * len(targets.labels):
         joint = np.hstack([supervised * _LEAD_SCALE, features, np.ones_like(features[:, :1])])
         planes = learn_planes(fit.logits(scores, features), joint, targets)
         added = np.concatenate(
-            [planes[..., :lead] * _LEAD_SCALE, planes[..., lead:-1] @ whitener.T], 2
+            [planes[..., :lead] * _LEAD_SCALE, planes[..., lead:-1] @ standardise.T], 2
         )
         added[..., -1] += planes[..., -1]
         affine = affine + added
     return Prototypes.from_affine(affine[..., :-1], affine[..., -1])
 
 
-def _whitener(words: np.ndarray) -> np.ndarray:
-    """The map from (word vector, 1) to that vector centred and half whitened."""
-    dim = words.shape[1]
+def _standardiser(words: np.ndarray) -> np.ndarray:
+    """The map from (word vector, 1) to that vector centred, with a mean variance of one."""
     if not words.size:
-        return np.eye(dim + 1, dim, dtype=np.float32)
-    mean = words.mean(axis=0)
-    variances, axes = np.linalg.eigh((words - mean).T @ (words - mean) / len(words))
-    scales = np.maximum(variances, 1e-8) ** -0.25
-    axes = axes * scales * np.sqrt(dim / max(variances @ scales**2, 1e-8))
-    return np.vstack([axes, -mean @ axes]).astype(np.float32)
+        return np.eye(words.shape[1] + 1, words.shape[1], dtype=np.float32)
+    shift = np.vstack([np.eye(words.shape[1], dtype=np.float32), -words.mean(axis=0)])
+    return shift / np.sqrt(words.var(axis=0).mean() + 1e-8)
 
 
 def _best_penalty(scores: np.ndarray, features: np.ndarray, targets: Targets) -> float:

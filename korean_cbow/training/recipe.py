@@ -1,8 +1,9 @@
 """The choices that make a model. One left at None takes what suits the others and the data."""
 
 import os
+import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from pathlib import Path
@@ -12,6 +13,7 @@ from korean_cbow.embeddings.builders import BUILDERS, DEFAULT_DIM, check_params,
 from korean_cbow.embeddings.sources import Source
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
+from korean_cbow.sentences.texts import as_texts, is_missing
 from korean_cbow.sentences.weights import WEIGHTINGS
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import get_tokenizer
@@ -23,6 +25,7 @@ PRESETS = ("fast", "accurate")
 REFERENCES = ("prototypes", "sentences")
 _CORPUS_BUILDER = "fasttext"
 _MOST_NEIGHBORS = 1_000
+_FILE_NAME = re.compile(r"[!-~]+|.*\.(txt|gz|csv|tsv|jsonl?|xlsx|parquet)", re.IGNORECASE)
 
 VectorSource = str | os.PathLike[str] | WordVectors
 
@@ -131,7 +134,14 @@ class Recipe:
         for message, is_idle in idle.items():
             if is_idle:
                 raise InputError(f"{message}.")
-        if self.dim and not is_builder(self.word_source):  # Harmless, as in a search over both.
+        # These two only warn, since a grid search holds them while it varies the rest.
+        if (
+            self.sif_a
+            and self.weighting != "sif"
+            and not (self.weighting == "label" and self.vectors)
+        ):
+            warnings.warn(f"sif_a has no effect on {self.weighting} weighting.", stacklevel=1)
+        if self.dim and not is_builder(self.word_source):
             warnings.warn("dim has no effect: this recipe trains no word vectors.", stacklevel=1)
 
 
@@ -145,20 +155,25 @@ def _corpus_sources(corpus: Any) -> tuple[Source, ...]:
         return ()
     if isinstance(corpus, str | os.PathLike):
         corpus = [Path(corpus)]
-    if not isinstance(corpus, Iterable):
-        raise InputError(f"corpus must be a list of files or of texts, not {corpus!r:.60}.")
-    items = tuple(corpus.tolist() if hasattr(corpus, "tolist") else corpus)
-    if items and all(isinstance(item, str) for item in items) and not any(map(_is_name, items[:9])):
-        return (items,)
-    for item in items:
+    if isinstance(corpus, Iterator):
+        raise InputError("The corpus is read more than once, so give a list and not an iterator.")
+    if not isinstance(corpus, list | tuple) or _are_texts(corpus):
+        corpus = [corpus]
+    for item in corpus:
         if isinstance(item, str | os.PathLike) and str(item) != "-" and not Path(item).exists():
             raise InputError(f"There is no corpus file at {item}.")
-    return tuple(item if isinstance(item, str | os.PathLike) else tuple(item) for item in items)
+    return tuple(each if isinstance(each, str | os.PathLike) else as_texts(each) for each in corpus)
 
 
-def _is_name(text: str) -> bool:
-    endings = (".txt", ".gz", ".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet")
-    return text == "-" or text.lower().endswith(endings) or os.path.isfile(text)  # noqa: PTH113
+def _are_texts(items: Sequence[Any]) -> bool:
+    """Unless half of the first few could name a file or are lists of texts themselves."""
+
+    def is_source(item: Any) -> bool:
+        if not isinstance(item, str):
+            return not is_missing(item)
+        return bool(_FILE_NAME.fullmatch(item)) or os.path.isfile(item)  # noqa: PTH113
+
+    return 2 * sum(map(is_source, items[:20])) < len(items[:20])
 
 
 def _plain(value: Any) -> Any:

@@ -17,13 +17,17 @@ def shuffled_places(texts: Sequence[str], strata: np.ndarray, seed: int | None) 
     first_row = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
     firsts = np.fromiter(map(first_row.__getitem__, texts), np.int64, len(texts))
     sizes = np.bincount(firsts, minlength=len(texts))
-    groups = np.random.default_rng(seed or 0).permutation(np.flatnonzero(sizes))
+    rng = np.random.default_rng(seed or 0)
+    groups = rng.permutation(np.flatnonzero(sizes))
     groups = groups[np.argsort(strata[groups].astype(np.int16), kind="stable")]
     stratum, size = strata[groups] + 1, sizes[groups]
     totals = np.bincount(stratum, size)
     before = np.cumsum(size) - (np.cumsum(totals) - totals)[stratum] - size
+    # A phase for each stratum gives small ones their chance at every range. But a label's only
+    # text stays out of the first fifth, which is the one that gets held out.
+    phases = rng.uniform(np.where(np.bincount(stratum) > 1, 0, 1 / _FOLDS), 1)
     places = np.empty(len(texts))
-    places[groups] = (before + size / 2) / totals[stratum]
+    places[groups] = (before + size * phases[stratum]) / totals[stratum]
     return places[firsts]
 
 

@@ -22,7 +22,7 @@ from korean_cbow.training.targets import Targets
 
 _BIAS_STEP = 0.01
 _DENSE_CELLS = 6_000_000
-_JAMO_WEIGHT = 0.5  # Jamo n-grams outnumber all the rest and overlap more.
+_JAMO_WEIGHT = 0.35  # Jamo n-grams outnumber all the rest and overlap more.
 
 # From counts by label, counts of texts and the number of texts, to each row's weight.
 Weigh = Callable[[np.ndarray | sparse.csr_array, np.ndarray, float], np.ndarray]
@@ -35,6 +35,17 @@ class Learned:
     held_out: np.ndarray  # The splits' held-out texts, encoded by vectors that never saw them.
 
 
+@dataclass(frozen=True)
+class Moving:
+    """What descent moves, and how far."""
+
+    weights: np.ndarray
+    steps: np.ndarray
+    vectors: VectorRows
+    bias: np.ndarray
+    bias_step: float
+
+
 def learn_ngrams(
     texts: Tokenized,
     targets: Targets,
@@ -45,26 +56,22 @@ def learn_ngrams(
 ) -> Learned:
     """Train on all the texts and on each split. Each run has one thread, so that the result does
     not depend on how many there are."""
-    keys, counts, bags = collect_ngrams(texts, settings.sizes, settings.min_count)
+    keys, counts, least_counts, bags = collect_ngrams(texts, settings.sizes, settings.min_count)
     if not len(keys):
-        raise InputError("The texts hold no n-grams to learn from. Are they blank?")
+        raise InputError("The texts share no n-grams to learn from. Are they blank?")
     by_kind = kind_weights(keys)
 
     def train(split: Split) -> tuple[np.ndarray, VectorRows, np.ndarray] | np.ndarray:
         rows, held = split
         by_label, holding = count_by_label(bags, len(keys), targets, rows)
-        weights = weigh(by_label, holding, len(rows)) * by_kind * (holding >= settings.min_count)
+        weights = weigh(by_label, holding, len(rows)) * by_kind * (holding >= least_counts)
         vectors = blank_vectors(by_label, axes_for(targets))
         bias = (2 * targets.priors[-axes_for(targets) :] - 1).astype(np.float32)
         descend(
             bags,
             targets,
             rows,
-            weights,
-            weights,
-            vectors,
-            bias,
-            _BIAS_STEP,
+            Moving(weights, weights, vectors, bias, _BIAS_STEP),
             settings,
             seed,
             advance,
@@ -107,11 +114,7 @@ def descend(
     bags: Bags,
     targets: Targets,
     rows: np.ndarray,
-    weights: np.ndarray,
-    steps: np.ndarray,
-    vectors: VectorRows,
-    bias: np.ndarray,
-    bias_step: float,
+    moving: Moving,
     settings: SupervisedSettings,
     seed: int | None,
     advance: Callable[[float], None] = lambda amount: None,
@@ -126,11 +129,11 @@ def descend(
             *bags,
             *labels,
             targets.weights,
-            weights,
-            steps,
-            *vectors,
-            bias,
-            bias_step,
+            moving.weights,
+            moving.steps,
+            *moving.vectors,
+            moving.bias,
+            moving.bias_step,
             (rates[epoch], rates[epoch + 1]),
             float(settings.dropout),
             rng.integers(2**63, dtype=np.uint64),

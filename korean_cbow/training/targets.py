@@ -87,6 +87,16 @@ class Targets:
         return _checked_weights([by_name.get(name, 1) for name in names], len(names))
 
 
+def check_shared_labels(known: Any, given: Any) -> None:
+    """Refuse a file's labels if none of them is known. A file's labels are always strings."""
+    ours, theirs = ([str(label) for label in Targets.of(side).labels] for side in (known, given))
+    if set(ours).isdisjoint(theirs):
+        raise InputError(
+            f"The model's labels ({', '.join(ours[:5])}) and this file's ({', '.join(theirs[:5])}) "
+            "have none in common. Numbers can be renamed, as in --ratings 0=부정,1=긍정."
+        )
+
+
 def is_indicator(y: Any) -> bool:
     shape: tuple[int, ...] = getattr(y, "shape", ())
     return len(shape) == 2 and shape[1] > 1

@@ -82,7 +82,7 @@ class Trainer:
         return suited_to_data(recipe.completed(), self.materials, len(self.targets.labels))
 
     def fit(self, recipe: Recipe) -> Model:
-        recipe = self.suited(recipe)
+        given, recipe = recipe, self.suited(recipe)
         targets = self.targets.weighted(recipe.class_weight)
         places = shuffled_places(self.texts, targets.strata, recipe.random_state)
         wanted = _CALIBRATION_TEXTS
@@ -106,7 +106,7 @@ class Trainer:
             best = max(candidates, key=lambda candidate: candidate.merit)
             confidence = fit_confidence(best.held_out_logits, targets[held_rows(splits)])
 
-        described = best.recipe.described() | {"texts": len(targets)}
+        described = best.recipe.described() | {"texts": len(targets), "given": given.described()}
         if best.encoder.words:
             described["coverage"] = self.materials.coverage(recipe, best.encoder.words.vectors)
         return Model(
@@ -146,5 +146,5 @@ class Trainer:
             ngrams = learned.ngrams
             words = np.hstack([pool(learned.bags, ngrams.weights, ngrams.vectors, True), words])
         counts = [recipe.n_neighbors] if recipe.n_neighbors else NEIGHBOR_COUNTS
-        vote, logits, merit = learn_vote(words, held_out, targets, splits, counts)
+        vote, logits, merit = learn_vote(words, held_out, targets, splits, counts, bool(learned))
         return _Candidate(replace(recipe, n_neighbors=vote.k), encoder, vote, logits, merit)

@@ -1,20 +1,25 @@
 """Adding examples, also of new labels, to a model whose training texts are gone."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from korean_cbow.errors import InputError
-from korean_cbow.model.model import Model
-from korean_cbow.model.references import SAME_COSINE, Prototypes, Vote
-from korean_cbow.search.exact import nearest
+from korean_cbow.model.model import Model, fingerprints
+from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.training.ngram_update import update_ngrams
 from korean_cbow.training.prototypes import label_axes
+from korean_cbow.training.targets import Targets
 from korean_cbow.training.trainer import weighted_examples
 from korean_cbow.training.vote import voters
 
-_MOST_COPIES = 64
+
+def looks_renamed(model: Model, y: Any) -> bool:
+    """Whether `y` has as many labels as the model, and none of the model's."""
+    labels = Targets.of(y).labels
+    return len(labels) == len(model.labels) and set(labels).isdisjoint(model.labels)
 
 
 def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> Model:
@@ -24,6 +29,11 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         raise InputError(
             f"This model takes {'a list of labels' if model.multi_label else 'one label'} a text."
         )
+    if not len(known) and looks_renamed(model, y):
+        message = (
+            f"None of these labels is among the model's, {model.labels}; they are added to them."
+        )
+        warnings.warn(message, stacklevel=3)
     class_weight = model.recipe["class_weight"]
     targets = targets.weighted(
         dict(class_weight) if isinstance(class_weight, list) else class_weight
@@ -36,13 +46,12 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         wide[places] = values
         return wide
 
-    encoder, references = model.encoder, model.references
+    encoder, references, corrections = model.encoder, model.references, model.corrections
     priors = widened(model.priors, 0)
     tokenized = encoder.tokenize(texts)
     if isinstance(references, Vote):
-        added = voters(encoder.encode(tokenized)[0], targets, corrections=True)
-        if not len(added.vectors):
-            raise InputError("None of these texts has a token that the model knows. Use fit.")
+        added = voters(encoder.encode(tokenized)[0], targets, references.biased)
+        corrections = corrections | dict(zip(fingerprints(tokenized), targets.given(), strict=True))
         references = replace(
             _joined(references, added, places),
             slopes=widened(references.slopes, references.slopes.mean()),
@@ -73,29 +82,22 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         confidence=confidence,
         recipe=model.recipe | {"texts": before + len(targets)},
         phrases=[phrases.get(label, []) for label in targets.labels],
+        corrections=corrections,
         kept_texts=model.kept_texts + (texts if keeps else []),
         kept_labels=model.kept_labels + (targets.given() if keeps else []),
     )
 
 
 def _joined(old: Vote, added: Vote, places: np.ndarray) -> Vote:
-    """Both sets of sentences. A new one replaces those before it that have its vector."""
+    """Both sets of sentences. The new come first, since of equal cosines the first one wins."""
     width = max(old.label_sets.shape[1], added.label_sets.shape[1])
-    label_sets = [np.append(places, -1)[old.label_sets], added.label_sets]
+    label_sets = [added.label_sets, np.append(places, -1)[old.label_sets]]
     padded = [np.pad(s, [(0, 0), (0, width - s.shape[1])], constant_values=-1) for s in label_sets]
-    vectors = np.vstack([old.vectors, added.vectors])
-    kept, asking = np.arange(len(vectors)), np.arange(len(old.vectors), len(vectors))
-    while len(asking):
-        rows, cosines = nearest(vectors[asking], vectors[kept], _MOST_COPIES)
-        replaced = (cosines >= SAME_COSINE) & (kept[rows] < asking[:, None])
-        may_have_more = (cosines[:, -1] >= SAME_COSINE) & replaced.any(axis=1)
-        kept, asking = np.delete(kept, rows[replaced]), asking[may_have_more]
     return replace(
         old,
-        vectors=vectors[kept],
-        label_sets=np.vstack(padded).astype(np.int16)[kept],
-        weights=np.append(old.weights, added.weights)[kept],
-        corrections=np.append(old.corrections, added.corrections)[kept],
+        vectors=np.vstack([added.vectors, old.vectors]),
+        label_sets=np.vstack(padded).astype(np.int16),
+        weights=np.append(added.weights, old.weights),
     )
 
 

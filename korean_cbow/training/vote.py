@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from korean_cbow.errors import InputError
-from korean_cbow.model.references import Vote
+from korean_cbow.model.references import Vote, extended
 from korean_cbow.search.exact import nearest, unit_rows
 from korean_cbow.training.calibration import calibrate
 from korean_cbow.training.splits import Split
@@ -15,22 +15,21 @@ from korean_cbow.training.targets import Targets
 NEIGHBOR_COUNTS = (1, 3, 5, 9, 15, 25, 41, 65, 101)
 
 
-def voters(vectors: np.ndarray, targets: Targets, corrections: bool = False) -> Vote:
+def voters(vectors: np.ndarray, targets: Targets, biased: bool) -> Vote:
     """An uncalibrated vote of one neighbour among the texts whose vector is not zero."""
     rows = np.flatnonzero(vectors.any(axis=1))
     matrix, labels = targets.matrix[rows], len(targets.labels)
     counts = np.diff(matrix.indptr)
     label_sets = np.full((len(rows), counts.max(initial=1)), -1, np.int16)
     label_sets[np.arange(label_sets.shape[1]) < counts[:, None]] = matrix.indices
-    flags = np.full(len(rows), corrections)
     return Vote(
-        unit_rows(vectors[rows]),
-        label_sets,
-        targets.weights[rows],
-        flags,
-        1,
-        np.ones(labels),
-        np.zeros(labels),
+        vectors=unit_rows(extended(vectors[rows], biased)),
+        label_sets=label_sets,
+        weights=targets.weights[rows],
+        biased=biased,
+        k=1,
+        slopes=np.ones(labels),
+        intercepts=np.zeros(labels),
     )
 
 
@@ -40,16 +39,19 @@ def learn_vote(
     targets: Targets,
     splits: list[Split],
     counts: Sequence[int],
+    biased: bool,
 ) -> tuple[Vote, np.ndarray, float]:
     """The vote that does best on the held-out texts, their logits, and how well it does."""
-    vote = voters(vectors, targets)
+    vote = voters(vectors, targets, biased)
     if not len(vote.vectors):
         raise InputError("No training text has a token with a vector. Do the tokenizers match?")
     truth = targets[held_rows(splits)]
     found, start = [], 0
     for rest, held in splits:
-        others = voters(vectors[rest], targets[rest])
-        neighbours = nearest(held_out[start : start + len(held)], others.vectors, max(counts))
+        others = voters(vectors[rest], targets[rest], biased)
+        neighbours = nearest(
+            extended(held_out[start : start + len(held)], biased), others.vectors, max(counts)
+        )
         found.append((replace(others, vectors=others.vectors[:0]), *neighbours))
         start += len(held)
 

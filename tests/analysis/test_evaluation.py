@@ -38,3 +38,10 @@ def test_splits_are_stratified_and_share_no_text(sample, folds):
         assert shares.tolist() == pytest.approx([1 / (folds or 5)] * 3, abs=0.05)
     if folds:
         assert sorted(pd.concat(test for _, test in trials).index) == rows.index.tolist()
+
+
+def test_labels_with_two_texts_are_tested_too_and_those_with_one_are_trained_on(sample):
+    rows = sample[:150].assign(label=[*map(str, range(50))] * 2 + [f"lone {n}" for n in range(50)])
+    tested = split_examples(rows)[0].test.label
+    assert 10 <= len(tested) <= 30
+    assert not tested.str.startswith("lone").any()

@@ -19,6 +19,7 @@ def files(tmp_path, monkeypatch, sample):
     sample[:600].to_csv("train.csv", index=False)
     sample[600:].to_csv("test.csv", index=False)
     sample[sample.label == "긍정"].to_csv("one-label.csv", index=False)
+    sample.assign(label=(sample.label == "긍정") * 1).to_csv("numbers.csv", index=False)
     Path("empty.csv").touch()
     Path("cut.kcbow").write_bytes(SENTIMENT_MODEL.read_bytes()[:9_000])
 
@@ -155,6 +156,9 @@ def test_tune_and_start_from_save_models_that_predict(cli):
         ("train train.csv -o train.csv", "also an input"),
         ("train train.csv -o test.csv", "not a model"),
         ("train train.csv", "--output"),
+        ("train train.csv -o test.csv/model", "not a folder"),
+        ("train numbers.csv -o model --start-from bundled", "none in common"),
+        ("evaluate train.csv --test numbers.csv", "--ratings"),
         ("predict -m cut.kcbow 최고", "cut short or damaged"),
         ("predict -m train.csv 최고", "not a korean-cbow model"),
         ("predict -m missing.kcbow 최고", "no model file"),

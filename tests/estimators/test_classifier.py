@@ -218,3 +218,16 @@ def test_the_default_on_nsmc(public_data, cli):
     assert figures["total"] == len(read_examples(public_data / "nsmc/ratings_test.txt")) == 49_997
     assert figures["accuracy"] >= 0.882
     assert figures["calibration_error"] <= 0.02
+
+
+def test_a_corpus_may_be_texts_in_any_container(sample):
+    texts = ["-", None, *sample.text]
+    for corpus in (texts, pd.Series(texts), pd.DataFrame({"text": texts}), [texts]):
+        model = CBoWClassifier(embedding="ppmi", corpus=corpus).fit(["좋다", "싫다"], [1, 0])
+        assert len(model.model_.encoder.words.vectors) > 1_000
+    with pytest.raises(InputError, match="not an iterator"):
+        CBoWClassifier(corpus=iter(texts)).fit(["좋다", "싫다"], [1, 0])
+
+
+def test_a_loaded_model_has_the_parameters_that_it_was_given():
+    assert CBoWClassifier.load().get_params() == CBoWClassifier().get_params()

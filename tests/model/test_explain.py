@@ -10,6 +10,7 @@ RECIPES = {
     "fast": {"preset": "fast"},
     "filtered": {"tokenizer": get_tokenizer("mecab", keep_pos="NN,VA,MAG")},
     "function": {"tokenizer": lambda text: text.upper().replace("최고", "BEST").split()},
+    "supervised vote": {"n_neighbors": 5},
     "joint": {"vectors": "ppmi", "dim": 16},
     "vote": {
         "embedding": "fasttext",

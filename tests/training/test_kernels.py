@@ -9,7 +9,7 @@ from korean_cbow.sentences.pooling import VectorRows
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import NgramSizes
 from korean_cbow.training.ngram_counts import collect_ngrams, count_by_label
-from korean_cbow.training.supervised import axes_for, descend
+from korean_cbow.training.supervised import Moving, axes_for, descend
 from korean_cbow.training.supervised_settings import SupervisedSettings
 from korean_cbow.training.targets import Targets
 
@@ -24,11 +24,17 @@ def test_collected_ngrams_equal_a_plain_count(sample, min_count):
     expected = {
         key: n for key, n in Counter(key for own in held for key in own).items() if n >= min_count
     }
-    keys, counts, bags = collect_ngrams(texts, SIZES, min_count)
+    keys, counts, _, bags = collect_ngrams(texts, SIZES, min_count)
     assert dict(zip(keys.tolist(), counts.tolist(), strict=True)) == expected
     assert (np.diff(counts) <= 0).all()
     found = [sorted(keys[part].tolist()) for part in np.split(bags.rows, bags.offsets[1:-1])]
     assert found == [sorted(own & expected.keys()) for own in held]
+
+
+def test_ngrams_of_one_text_are_short_and_in_no_telling_order():
+    keys = collect_ngrams(Tokenized(["가나다라", "마바"], None), SIZES, 1).keys
+    short = hashes_of(Tokenized(["가나다라", "마바"], None), NgramSizes(2, 1, 0, 0, 0))[0]
+    assert keys.tolist() == sorted(short.tolist())
 
 
 def random_problem(labels):
@@ -72,7 +78,9 @@ def test_an_epoch_equals_plain_descent_on_the_squared_hinge(labels):
         np.zeros(dim, np.float32),
         SupervisedSettings(epochs=1, learning_rate=1, dropout=0),
     )
-    descend(bags, targets, np.arange(60), weights, weights, vectors, bias, 0.01, settings, 7)
+    descend(
+        bags, targets, np.arange(60), Moving(weights, weights, vectors, bias, 0.01), settings, 7
+    )
     assert np.allclose(
         np.vstack([vectors.dense, vectors.values.reshape(-1, dim)]), expected, atol=1e-5
     )
@@ -93,11 +101,7 @@ def test_dropout_leaves_out_its_share_of_the_ngrams():
         bags,
         targets,
         np.arange(2),
-        weights,
-        weights,
-        vectors,
-        np.zeros(1, np.float32),
-        0.0,
+        Moving(weights, weights, vectors, np.zeros(1, np.float32), 0.0),
         settings,
         0,
     )

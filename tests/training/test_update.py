@@ -76,3 +76,17 @@ def test_thousands_of_examples_of_one_new_label_do_not_swamp_the_rest(public_dat
     old, new = train[train.label != commonest], train[train.label == commonest]
     model = CBoWClassifier().fit(old.text, old.label).partial_fit(new.text, new.label)
     assert model.score(held.text, held.label) > 0.75
+
+
+def test_a_correction_to_a_supervised_vote_changes_little_else(sample):
+    model = CBoWClassifier(n_neighbors=5).fit(sample.text[:600], sample.label[:600])
+    before = model.predict(sample.text[600:])
+    other = "긍정" if sample.label[0] == "부정" else "부정"
+    model.partial_fit([sample.text[0], "☃"], [other, other])
+    assert model.classify([sample.text[0], "☃"]).label.tolist() == [other, other]
+    assert (model.predict(sample.text[600:]) == before).mean() > 0.97
+
+
+def test_labels_that_look_renamed_are_pointed_out():
+    with pytest.warns(UserWarning, match="None of these labels"):
+        CBoWClassifier.load().partial_fit(["좋다", "싫다"], ["good", "bad"])

@@ -48,7 +48,7 @@ class GloveModel:
         self, counts: sparse.csr_array, dim: int, settings: Glove, seed: int | None
     ) -> None:
         self.pairs = counts.nnz
-        self._rng = rng = np.random.default_rng(seed)
+        self._rng = rng = np.random.default_rng(seed or 0)
         self._rate = np.float32(settings.learning_rate)
         self._shards = shards = Shards(counts, _GROUP_SIZE)
         for first, last in pairwise(shards.starts):

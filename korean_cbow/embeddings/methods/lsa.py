@@ -25,7 +25,7 @@ class Lsa(Builder):
             lambda: (self.weigh(block, weights) for block in document_counts(corpus, size)),
             size,
             dim,
-            np.random.default_rng(seed),
+            np.random.default_rng(seed or 0),
         )
         return WordVectors(corpus.words[:size], vectors * values**self.exponent)
 
@@ -74,7 +74,9 @@ class LsaContext(Builder):
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
         counts = count_pairs(corpus, size, window_weights(self.window, self.decay))
         matrix = self.transform(counts.astype(np.float64))
-        values, right = right_singular(lambda: [matrix], size, dim, np.random.default_rng(seed))
+        values, right = right_singular(
+            lambda: [matrix], size, dim, np.random.default_rng(seed or 0)
+        )
         left = matrix @ right / np.where(values > 0, values, 1)
         scale = values**self.exponent
         return WordVectors(

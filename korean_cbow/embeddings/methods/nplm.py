@@ -25,7 +25,7 @@ class Nplm(GradientBuilder):
     vectors: Side = "sum"
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed or 0)
         shares = corpus.counts[:size] / corpus.counts[:size].sum()
         keep = np.minimum(np.sqrt(self.subsample / shares), 1) if self.subsample else np.ones(size)
         noise = (shares * keep) ** 0.75

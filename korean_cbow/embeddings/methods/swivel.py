@@ -30,7 +30,7 @@ class Swivel(GradientBuilder):
     vectors: Side = "sum"
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed or 0)
         counts = count_pairs(corpus, size, window_weights(self.window, self.decay))
         shards = Shards(counts, self.shard_size)
         halves = shards.split(surprises(counts))
