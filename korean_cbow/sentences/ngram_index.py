@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from korean_cbow.sentences.instructions import prefetch
+
 # A slot holds the low half of a hash above its row plus one; the high bits choose the slot.
 _HALF = np.uint64(32)
 _LOW_HALF = np.uint64(0xFFFFFFFF)
+_AHEAD = 24
 
 
 class Bags(NamedTuple):
@@ -68,7 +71,9 @@ def _probe(slots: np.ndarray, key: np.uint64) -> np.uint64:
 
 @njit(cache=True, nogil=True)
 def _add(slots: np.ndarray, keys: np.ndarray, count: int, hashes: np.ndarray, all_new: bool) -> int:
-    for key in hashes:
+    mask = np.uint64(len(slots) - 1)
+    for done, key in enumerate(hashes):
+        prefetch(slots, (hashes[min(done + _AHEAD, len(hashes) - 1)] >> _HALF) & mask)
         at = _probe(slots, key)
         # Two keys may look alike in a slot. Each still takes its row, or later rows would shift.
         if all_new or not slots[at]:
@@ -80,13 +85,10 @@ def _add(slots: np.ndarray, keys: np.ndarray, count: int, hashes: np.ndarray, al
 
 @njit(cache=True, nogil=True)
 def _find(slots: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    # The first probes are a loop of their own with no branch, so that their cache misses overlap.
-    found, mask = np.empty(len(hashes), np.uint64), np.uint64(len(slots) - 1)
+    rows, mask = np.empty(len(hashes), np.int32), np.uint64(len(slots) - 1)
     for at in range(len(hashes)):
-        found[at] = slots[(hashes[at] >> _HALF) & mask]
-    rows = np.empty(len(hashes), np.int32)
-    for at in range(len(hashes)):
-        slot = found[at]
+        prefetch(slots, (hashes[min(at + _AHEAD, len(hashes) - 1)] >> _HALF) & mask)
+        slot = slots[(hashes[at] >> _HALF) & mask]
         if min(slot, (slot >> _HALF) ^ (hashes[at] & _LOW_HALF)):  # Taken, and by another key.
             slot = slots[_probe(slots, hashes[at])]
         rows[at] = np.int64(slot & _LOW_HALF) - 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from korean_cbow.sentences.add_scaled import add_scaled
+from korean_cbow.sentences.instructions import add_scaled
 from korean_cbow.sentences.ngram_index import Bags
 
 

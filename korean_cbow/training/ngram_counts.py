@@ -8,6 +8,7 @@ from scipy import sparse
 
 from korean_cbow.parallel import thread_map
 from korean_cbow.progress import progress
+from korean_cbow.sentences.instructions import prefetch
 from korean_cbow.sentences.ngram_index import Bags, NgramIndex
 from korean_cbow.sentences.ngram_sum import CHUNK_CHARACTERS, hashes_of
 from korean_cbow.sentences.texts import Tokenized
@@ -36,7 +37,7 @@ def collect_ngrams(
     chunks, short = texts.chunks(CHUNK_CHARACTERS), NgramSizes(*map(min, sizes, _SHORT))
     index, exempt = NgramIndex(np.zeros(0, np.uint64)), NgramIndex(np.zeros(0, np.uint64))
     # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
-    room = len(chunks) * CHUNK_CHARACTERS * sum(sizes) // 3
+    room = len(chunks) * CHUNK_CHARACTERS * sum(sizes) // 6
     sighted = np.zeros(1 << room.bit_length(), np.uint8)
 
     def hashed(chunk: slice) -> tuple[np.ndarray, np.ndarray]:
@@ -53,6 +54,7 @@ def collect_ngrams(
                     exempt.add(hashes_of(texts[chunk], short)[0])
                 index.add(_sighted_before(hashes, sighted))
         index.add(exempt.keys)
+        index = NgramIndex(index.keys)  # Without room to grow, more of it stays in the cache.
         parts = thread_map(lambda chunk: index.bags(*hashed(chunk)), chunks)
 
     counts = np.zeros(len(index.keys), np.int64)
@@ -91,7 +93,8 @@ def count_by_label(
 def _sighted_before(hashes: np.ndarray, sighted: np.ndarray) -> np.ndarray:
     """Keep, in place, the hashes whose bit is already set, and set the others'."""
     mask, kept = np.uint64(len(sighted) - 1), np.uint64(0)
-    for key in hashes:
+    for done, key in enumerate(hashes):
+        prefetch(sighted, (hashes[min(done + 32, len(hashes) - 1)] >> np.uint64(32)) & mask)
         byte, bit = (key >> np.uint64(32)) & mask, (key >> np.uint64(8)) & np.uint64(7)
         hashes[kept] = key
         kept += (sighted[byte] >> bit) & np.uint64(1)

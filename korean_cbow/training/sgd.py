@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from korean_cbow.sentences.add_scaled import add_scaled
+from korean_cbow.sentences.instructions import add_scaled, prefetch
 from korean_cbow.sentences.pooling import add_rows
 
 
@@ -40,6 +40,17 @@ def run_epoch(
     scores, signs = np.empty((1, dim), np.float32), np.empty(dim, np.float32)
     bar = np.uint64(keep * 2.0**32)
     for done, text in enumerate(order):
+        # Texts come in random order, so each would otherwise begin by waiting for memory.
+        later, following = (
+            order[min(done + 2, len(order) - 1)],
+            order[min(done + 1, len(order) - 1)],
+        )
+        prefetch(offsets, later)
+        prefetch(label_offsets, later)
+        prefetch(text_weights, later)
+        prefetch(label_columns, label_offsets[following])
+        for ahead in range(offsets[following], offsets[following + 1] + 15, 16):
+            prefetch(rows, ahead)
         count = np.uint64(0)
         for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
             kept[count] = rows[at]

@@ -67,4 +67,5 @@ def test_memory_follows_the_vocabulary_not_the_corpus(monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert peak(50_000) < 1.5 * peak(5_000)
+    token_bytes = 50_000 * 8 * 4
+    assert peak(50_000) - peak(5_000) < token_bytes / 4

@@ -1,7 +1,4 @@
-"""`target[i] += scale * source[j]` for numba kernels, in LLVM's portable vector types.
-
-LLVM's own vectoriser leaves rows shorter than 32 to scalar code, and most have a few labels.
-"""
+"""Two things that numba kernels cannot say, spelled out in LLVM's portable instructions."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -14,7 +11,10 @@ from numba.extending import intrinsic
 
 @cast(Callable[..., Callable[..., None]], intrinsic)  # Callers leave out the first argument.
 def add_scaled(_: Any, target: Any, i: Any, source: Any, j: Any, scale: Any) -> Any:
-    """Both are C-ordered float32 matrices of one width."""
+    """`target[i] += scale * source[j]`, for C-ordered float32 matrices of one width.
+
+    LLVM's own vectoriser leaves rows shorter than 32 to scalar code, and most have a few labels.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         into = context.make_array(target)(context, builder, arguments[0])
@@ -42,3 +42,18 @@ def add_scaled(_: Any, target: Any, i: Any, source: Any, j: Any, scale: Any) -> 
         return context.get_dummy_value()
 
     return types.void(target, types.intp, source, types.intp, types.float32), emit
+
+
+@cast(Callable[..., Callable[..., None]], intrinsic)
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Start loading `array[at]` into the cache. A position past the end does no harm."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # Read, keep, data.
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp), emit
