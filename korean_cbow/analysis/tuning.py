@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from korean_cbow.training.trainer import Trainer
 DEFAULT_SECONDS = 60.0
 _TEXTS_FOR_ONE_SPLIT = 10_000
 _FOLDS = 3
+_FINAL_RUN = 1.6  # Training on every text, beside one trial on a split.
 
 # The values to try for each supervised parameter, and for the recipe's own choices.
 _SUPERVISED_VALUES: dict[str, list[Any]] = {
@@ -73,16 +75,19 @@ def tune(examples: pd.DataFrame, start: Recipe, seconds: float = DEFAULT_SECONDS
 
     with progress("Tuning", seconds) as advance:
         leader, tried = run(best, "(start)"), [final.suited(best)]
-        rows[-1]["kept"] = True
-        kept_any = True
+        rows[-1]["kept"] = kept_any = True
         while kept_any:
             kept_any = False
             for name, value in _changes(start):
-                recent = max(row["seconds"] for row in rows[-3:])
-                if time.monotonic() + recent * (1.5 + 1.5 / len(trials)) > deadline:
-                    break
                 candidate = _changed(best, name, value)
                 if (suited := final.suited(candidate)) in tried:
+                    continue
+                # Time enough to try it, and then to train the costlier of it and the best.
+                pace = median(
+                    row["seconds"] / _work(each) for row, each in zip(rows, tried, strict=True)
+                )
+                last = max(_work(suited), _work(final.suited(best))) * _FINAL_RUN / len(trials)
+                if time.monotonic() + pace * (_work(suited) + last) > deadline:
                     continue
                 tried.append(suited)
                 result = run(candidate, f"{name}={value}")
@@ -90,6 +95,18 @@ def tune(examples: pd.DataFrame, start: Recipe, seconds: float = DEFAULT_SECONDS
                 if rows[-1]["kept"]:
                     best, leader, kept_any = candidate, result, True
     return Tuned(final.fit(best), best, pd.DataFrame(rows), metric)
+
+
+def _work(recipe: Recipe) -> float:
+    """Roughly what a suited recipe costs beside others on the same texts."""
+    if not recipe.is_supervised:
+        return 1
+    params = recipe.embedding_params or {}
+    ngrams = params["syllables"] + params["affixes"] / 2 + 2.5 * max(params["jamo"] - 2, 0)
+    tagging = 0 if recipe.tokenizer.keeps_characters else 250
+    return (
+        1 + (ngrams + (params["tokens"] + params["pairs"]) / 2) * (10 + params["epochs"]) + tagging
+    )
 
 
 def _changes(start: Recipe) -> Iterator[tuple[str, Any]]:

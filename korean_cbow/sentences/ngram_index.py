@@ -1,6 +1,6 @@
 """A hash table from n-gram hashes to the rows of their vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,9 +27,17 @@ class Bags(NamedTuple):
         return Bags(self.rows[np.arange(offsets[-1]) + shifts], offsets)
 
     @staticmethod
-    def joined(parts: Sequence["Bags"]) -> "Bags":
-        sizes = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-        return Bags(np.concatenate([part.rows for part in parts]), np.cumsum(sizes))
+    def joined(parts: Iterable["Bags"], room: int | None = None) -> "Bags":
+        """Given `room` for all their rows, the parts need not be held at once."""
+        if room is None:
+            parts = list(parts)
+            room = sum(len(part.rows) for part in parts)
+        rows, offsets = np.empty(room, np.uint32), [np.zeros(1, np.int64)]
+        for part in parts:
+            filled = offsets[-1][-1]
+            rows[filled : filled + len(part.rows)] = part.rows
+            offsets.append(filled + part.offsets[1:])
+        return Bags(rows[: offsets[-1][-1]], np.concatenate(offsets))
 
 
 class NgramIndex:

@@ -1,12 +1,13 @@
 """Finding the training texts' n-grams, and counting them by label."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from scipy import sparse
 
-from korean_cbow.parallel import thread_map
+from korean_cbow.parallel import Result, slices, thread_map
 from korean_cbow.progress import progress
 from korean_cbow.sentences.instructions import prefetch
 from korean_cbow.sentences.ngram_index import Bags, NgramIndex
@@ -45,21 +46,20 @@ def collect_ngrams(
         return hashes_of(texts[chunk], sizes)[:2]
 
     with progress("Counting n-grams", 2 * len(chunks)) as advance:
-        for start in range(0, len(chunks), _CHUNKS_A_ROUND):
-            some = chunks[start : start + _CHUNKS_A_ROUND]
-            for chunk, (hashes, _) in zip(some, thread_map(hashed, some), strict=True):
-                if known:
-                    exempt.add(hashes[known.find(hashes) >= 0])
-                if min_count == 1:
-                    exempt.add(hashes_of(texts[chunk], short)[0])
-                index.add(_sighted_before(hashes, sighted))
+        hash_count = 0
+        for chunk, (hashes, _) in zip(chunks, _in_rounds(hashed, chunks), strict=True):
+            hash_count += len(hashes)
+            if known:
+                exempt.add(hashes[known.find(hashes) >= 0])
+            if min_count == 1:
+                exempt.add(hashes_of(texts[chunk], short)[0])
+            index.add(_sighted_before(hashes, sighted))
         index.add(exempt.keys)
         index = NgramIndex(index.keys)  # Without room to grow, more of it stays in the cache.
-        parts = thread_map(lambda chunk: index.bags(*hashed(chunk)), chunks)
+        bags = Bags.joined(_in_rounds(lambda chunk: index.bags(*hashed(chunk)), chunks), hash_count)
 
     counts = np.zeros(len(index.keys), np.int64)
-    for part in parts:
-        _count_rows(part.rows, counts)
+    _count_rows(bags.rows, counts)
     least_counts = np.where(exempt.find(index.keys) >= 0, 1, max(min_count, 2))
     order = np.flatnonzero(counts >= least_counts)
     order = order[np.argsort(index.keys[order])]
@@ -67,8 +67,14 @@ def collect_ngrams(
     order = order[np.argsort(rarity, kind="stable")]
     new_rows = np.full(len(counts), -1, np.int32)
     new_rows[order] = np.arange(len(order))
-    bags = Bags.joined(thread_map(lambda part: Bags(*_renumber(*part, new_rows)), parts))
+    bags = Bags(*_renumber(*bags, new_rows))
     return Collected(index.keys[order], counts[order].astype(np.float32), least_counts[order], bags)
+
+
+def _in_rounds(work: Callable[[slice], Result], chunks: list[slice]) -> Iterator[Result]:
+    """`thread_map`, holding only a few results at a time."""
+    for some in slices(len(chunks), _CHUNKS_A_ROUND):
+        yield from thread_map(work, chunks[some])
 
 
 def count_by_label(
