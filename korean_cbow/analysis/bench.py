@@ -66,7 +66,7 @@ class Bench:
         if is_builder(source):
             seconds += self._cost(("corpus", tokenizer), lambda: materials.corpus(suited, True))
         if source is not None:
-            params = repr({} if suited.is_supervised else suited.embedding_params)
+            params = repr(None if suited.is_supervised else suited.embedding_params)
             key = (tokenizer, source, params, suited.dim)
             seconds += self._cost(key, lambda: materials.vectors(suited))
         return seconds

@@ -1,6 +1,8 @@
 """Sentence vectors from a table of word vectors."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -23,7 +25,7 @@ class TokenBags:
     def of(cls, texts: Tokenized, vectors: WordVectors) -> "TokenBags":
         lines = texts.tabbed or []
         tokens = "\t".join(lines).split("\t") if lines else []
-        offsets = np.cumsum([0, *(line.count("\t") + 1 for line in lines)])
+        offsets = np.append(0, np.cumsum(np.fromiter(map(str.count, lines, repeat("\t")), int) + 1))
         rows = vectors.rows(tokens)
         missing = np.flatnonzero(rows < 0) if vectors.subwords else np.zeros(0, int)
         known = np.flatnonzero(rows >= 0)
@@ -67,10 +69,14 @@ class WordSum:
         parts = self._sums(TokenBags.of(Tokenized(tokens, tokens), self.vectors))
         return parts @ direction / (np.linalg.norm(parts.sum(axis=0)) or 1)
 
+    @cached_property
+    def _heaviest(self) -> np.float32:
+        return self.weights.max()
+
     def _sums(self, bags: TokenBags) -> np.ndarray:
         sums = pool(bags.known, self.weights, VectorRows(self.vectors.matrix), False)
         if len(bags.unseen_vectors):
-            heaviest = np.full(len(bags.unseen_vectors), self.weights.max())
+            heaviest = np.full(len(bags.unseen_vectors), self._heaviest)
             sums += pool(bags.unseen, heaviest, VectorRows(bags.unseen_vectors), False)
         if self.component is not None:
             sums -= np.einsum("ij,j->i", sums, self.component)[:, None] * self.component

@@ -8,6 +8,7 @@ import numpy as np
 
 from korean_cbow.embeddings.builders import DEFAULT_DIM, build_vectors
 from korean_cbow.embeddings.corpus import TokenCorpus
+from korean_cbow.embeddings.methods.base import epochs_for
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.sentences.texts import Tokenized
@@ -53,7 +54,7 @@ class Materials:
             bags = [TokenBags.of(tokens[chunk], vectors) for chunk in tokens.chunks(200_000)]
             return vectors, bags
 
-        return self._once("vectors", (*key, recipe.random_state), make)
+        return self._once("vectors", (*key, recipe.is_supervised, recipe.random_state), make)
 
     def word_counts(self, recipe: Recipe) -> tuple[np.ndarray, int]:
         """How often each word with a vector occurs in the corpus, and the corpus's length.
@@ -74,9 +75,14 @@ class Materials:
 
     def _make_vectors(self, recipe: Recipe, params: Any) -> WordVectors:
         if (ready_made := self.ready_made(recipe)) is None:
+            corpus = self.corpus(recipe, with_texts=True)
+            if recipe.vectors == "word2vec":
+                # Common words such as 안 and 최고 decide labels, so they are thinned less.
+                epochs = epochs_for(corpus.token_count, 2.5e6, 3)
+                params = {"subsample": 1e-3, "learning_rate": 0.05, "epochs": epochs}
             return build_vectors(
                 str(recipe.word_source),
-                self.corpus(recipe, with_texts=True),
+                corpus,
                 dim=recipe.dim or DEFAULT_DIM,
                 random_state=recipe.random_state,
                 params=params,

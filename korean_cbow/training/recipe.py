@@ -23,7 +23,7 @@ SUPERVISED = "supervised"
 EMBEDDINGS = (SUPERVISED, *BUILDERS)
 PRESETS = ("fast", "accurate")
 REFERENCES = ("prototypes", "sentences")
-_CORPUS_BUILDER = "fasttext"
+_CORPUS_BUILDER = "word2vec"  # The n-grams beside it already reach unseen words.
 _MOST_NEIGHBORS = 1_000
 _FILE_NAME = re.compile(r"[!-~]+|.*\.(txt|gz|csv|tsv|jsonl?|xlsx|parquet)", re.IGNORECASE)
 

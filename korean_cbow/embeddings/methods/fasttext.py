@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import PositiveInt, model_validator
 
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.base import Fraction, choose_side
+from korean_cbow.embeddings.methods.base import Fraction, LearningRate, choose_side
 from korean_cbow.embeddings.methods.continued import keep_earlier_words
 from korean_cbow.embeddings.methods.word2vec import Word2Vec, set_vocabulary
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
@@ -19,6 +19,7 @@ from korean_cbow.errors import InputError
 
 class FastText(Word2Vec):
     whiten: Fraction = 0.5
+    learning_rate: LearningRate = 0.05
     jamo: bool = False
     min_n: PositiveInt | None = None
     max_n: PositiveInt | None = None

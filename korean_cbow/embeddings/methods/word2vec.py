@@ -32,7 +32,7 @@ class Word2Vec(Builder):
     window: Window = 10
     negative: PositiveInt = Field(5, le=1_000)
     subsample: float | None = Field(None, ge=0, lt=1)
-    learning_rate: LearningRate = 0.05
+    learning_rate: LearningRate = 0.03  # Higher rates lengthen rare words, which SIF then inflates.
     epochs: PositiveInt | None = None
     vectors: Side = "input"
     start_from: FilePath | None = None
