@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks.harness import data_folder, isolated, show, target, timed
+from benchmarks.harness import isolated, show, target, timed
+from benchmarks.public_sets import nsmc
 from korean_cbow import get_tokenizer
 from korean_cbow.embeddings.builders import BUILDERS, DEFAULT_DIM, build_vectors, check_params
 from korean_cbow.embeddings.cooccurrence import count_pairs, window_weights
 from korean_cbow.embeddings.corpus import END, TokenCorpus
-from korean_cbow.tables.examples import read_labelled
 from korean_cbow.tables.lines import read_lines
 
 GENSIM_EPOCHS = 2  # Fewer than the default, which weighs our fixed costs against us.
 
 
 def run() -> None:
-    texts = read_labelled(data_folder() / "nsmc" / "ratings_train.txt")[0].text
+    texts = nsmc()[0]
     tabbed = get_tokenizer("mecab").tabbed_all(texts)
     corpus = TokenCorpus(tabbed)
     _counting(corpus)

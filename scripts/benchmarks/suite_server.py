@@ -15,12 +15,14 @@ from typing import Any
 
 import psutil
 
-from benchmarks.harness import command, data_folder, show, target
+from benchmarks.contenders import tfidf_svm
+from benchmarks.harness import command, show, target
+from benchmarks.public_sets import nsmc
 from korean_cbow.model.file import load_model
 from korean_cbow.model.model import as_records
 from korean_cbow.parallel import slices
 from korean_cbow.server.run import HOST, serve
-from korean_cbow.tables.examples import read_labelled
+from korean_cbow.tables.datasets import dataset_files
 
 CLIENTS = 32
 BATCH = 100
@@ -62,14 +64,13 @@ class Exchange:
 
 
 def run() -> None:
-    nsmc = data_folder() / "nsmc"
-    train_file, test_file = nsmc / "ratings_train.txt", nsmc / "ratings_test.txt"
+    train_file, test_file = dataset_files("nsmc")
     with TemporaryDirectory() as folder:
         model, peer = Path(folder, "model.kcbow"), Path(folder, "peer.pickle")
         command("train", train_file, "-o", model)
         printed = command("predict", "--model", model, "--file", test_file, "--json")["output"]
         expected = [json.loads(line) for line in printed.split("\n") if line]
-        peer_expected = _train_peer(train_file, peer, [row["text"] for row in expected])
+        peer_expected = _train_peer(peer, [row["text"] for row in expected])
         ours, theirs = _measure(model, expected), _measure(peer, peer_expected)
     show(
         f"{CLIENTS} clients for {SECONDS} s, batches of {BATCH}; then one sentence at a time",
@@ -80,14 +81,8 @@ def run() -> None:
     target("server memory, late over early", ours["late MB"] / ours["early MB"], at_most=1.05)
 
 
-def _train_peer(train_file: Path, saved: Path, texts: list[str]) -> Records:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.pipeline import make_pipeline
-    from sklearn.svm import LinearSVC
-
-    train = read_labelled(train_file)[0]
-    pipeline = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(1, 4)), LinearSVC(C=0.5))
-    peer = Peer(pipeline.fit(train.text, train.label))
+def _train_peer(saved: Path, texts: list[str]) -> Records:
+    peer = Peer(tfidf_svm().fit(*nsmc()[:2]))
     saved.write_bytes(pickle.dumps(peer))
     return as_records(texts, peer.classify(texts, 0.0))
 

@@ -4,8 +4,10 @@ import os
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.harness import data_folder, isolated, show, target, timed
+from benchmarks.harness import isolated, show, target, timed
+from benchmarks.public_sets import read
 from korean_cbow import InputError, get_tokenizer
+from korean_cbow.tables.datasets import dataset_files
 from korean_cbow.text.tokenizers import TOKENIZERS
 
 TRAINING_ROWS = 2_000  # Kkma sets the limit: it needs about a minute for both parts.
@@ -35,7 +37,7 @@ def _mecab_on_all_cores() -> None:
 
 
 def _tokenize_nsmc(way: str) -> dict[str, Any]:
-    texts = [*_nsmc("train").text, *_nsmc("test").text]
+    texts = [text for file in dataset_files("nsmc") for text in read(file).text]
     work = _bare_loop if way == "bare tagger loop" else get_tokenizer("mecab").morphs_all
     return {"way": way, "seconds": timed(work, texts)[1]}
 
@@ -50,8 +52,11 @@ def _bare_loop(texts: list[str]) -> list[list[str]]:
 def _speed_and_accuracy(name: str) -> dict[str, Any]:
     from korean_cbow import CBoWClassifier
 
-    train = _nsmc("train").sample(TRAINING_ROWS, random_state=0)
-    test = _nsmc("test").sample(TEST_ROWS, random_state=0)
+    train, test = map(read, dataset_files("nsmc"))
+    train, test = (
+        train.sample(TRAINING_ROWS, random_state=0),
+        test.sample(TEST_ROWS, random_state=0),
+    )
     texts, tokenizer = [*train.text, *test.text], get_tokenizer(name)
     with TemporaryDirectory() as empty_cache:
         os.environ["KOREAN_CBOW_CACHE"] = empty_cache
@@ -65,12 +70,6 @@ def _speed_and_accuracy(name: str) -> dict[str, Any]:
         "reviews_per_second": f"{len(texts) / seconds:,.0f}",
         "accuracy": f"{accuracy:.1%}",
     }
-
-
-def _nsmc(part: str) -> Any:
-    from korean_cbow.tables.examples import read_labelled
-
-    return read_labelled(data_folder() / "nsmc" / f"ratings_{part}.txt")[0]
 
 
 def _is_installed(name: str) -> bool:
