@@ -1,7 +1,9 @@
 """A tagger with its settings: the one type that turns texts into tokens."""
 
+import gc
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from threading import Lock
@@ -47,7 +49,8 @@ class Tokenizer:
 
     def morphs_all(self, texts: Iterable[str]) -> list[list[str]]:
         """`morphs` of each text, on all cores."""
-        return list(map(_split, self._batch(self._token_lines, texts)))
+        with _collector_paused():
+            return list(map(_split, self._batch(self._token_lines, texts)))
 
     def pos_all(self, texts: Iterable[str]) -> list[Tagged]:
         """`pos` of each text, on all cores."""
@@ -125,7 +128,8 @@ class Tokenizer:
         return [token for token, tag in tagged if tag.startswith(self.tagger_type.noun_tags)]
 
     def _token_lines(self, texts: Sequence[str]) -> list[str]:
-        return list(map(self._tabbed, normalize_all(texts)))
+        tabbed = self._tabbed if self._options() else self._tagger.tabbed
+        return list(map(tabbed, normalize_all(texts)))
 
     def _tagged_lines(self, texts: Sequence[str]) -> list[str]:
         return ["\t".join(map("\t".join, self._tagged(text))) for text in normalize_all(texts)]
@@ -141,6 +145,18 @@ class Tokenizer:
         from korean_cbow.text.batches import run_batch  # One sentence should not pay for this.
 
         return run_batch(work, texts, self.tagger_type, f"{work.__name__} {self.config()}")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Lists of strings hold no cycles, and scanning them as they pile up slows the workers."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _checked(text: str) -> str:
