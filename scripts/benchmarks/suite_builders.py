@@ -17,6 +17,7 @@ from korean_cbow.embeddings.corpus import END, TokenCorpus
 from korean_cbow.tables.lines import read_lines
 
 GENSIM_EPOCHS = 2  # Fewer than the default, which weighs our fixed costs against us.
+GENSIM_TURNS = 3
 
 
 def run() -> None:
@@ -58,9 +59,16 @@ def _beside_gensim(name: str, corpus: TokenCorpus) -> None:
         options["bucket"] = builder.max_ngrams
     _warm_up(name)
     sentences = list(corpus)  # gensim gets them in memory; ours come from disk.
-    theirs = timed(model, sentences, **options)[1]
-    del sentences
-    ours = timed(build_vectors, name, corpus, params=params)[1]
+    # Threads that share their vectors vary much from run to run, so the two take turns.
+    turns = [
+        (
+            timed(build_vectors, name, corpus, params=params)[1],
+            timed(model, sentences, **options)[1],
+        )
+        for _ in range(GENSIM_TURNS)
+    ]
+    print(f"\n{name}, ours and gensim's seconds in turn: {np.round(turns, 1).tolist()}")
+    ours, theirs = np.median(turns, axis=0).tolist()
     show(f"{name}, {GENSIM_EPOCHS} epochs", [{"ours_seconds": ours, "gensim_seconds": theirs}])
     target(f"{name} time over bare gensim's", ours / theirs, at_most=1.1)
 
