@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from korean_cbow.embeddings.corpus import END, TokenCorpus
 from korean_cbow.errors import InputError
+from korean_cbow.kernels import kernel
 from korean_cbow.parallel import core_count, thread_map
 from korean_cbow.progress import progress
 
@@ -56,7 +56,7 @@ def _count_block(block: np.ndarray, size: int, weights: np.ndarray) -> sparse.cs
     return sparse.csr_array((values, columns, row_starts), shape=(size, size))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _places_by_word(block: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """A counting sort: word w stands at `places[starts[w] : starts[w + 1]]` in the block."""
     starts = np.zeros(size + 2, np.int64)
@@ -72,7 +72,7 @@ def _places_by_word(block: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarra
     return starts[:-1], places
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_rows(
     block: np.ndarray, places: np.ndarray, weights: np.ndarray, size: int, starts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

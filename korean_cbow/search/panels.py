@@ -7,8 +7,8 @@ cosine. Like vectors share a panel, so that whole panels are ruled out together.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from korean_cbow.kernels import kernel
 from korean_cbow.parallel import slices
 from korean_cbow.search.simd import QUERY_LANES, REFERENCE_LANES, STAGE
 
@@ -58,7 +58,7 @@ def _like_with_like(points: np.ndarray, leaf: int) -> np.ndarray:
     return order
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _place_along_spread(points: np.ndarray, size: int) -> np.ndarray:
     """A sort key that orders each run of `size` points along its principal direction."""
     keys, dim = np.empty(len(points)), points.shape[1]

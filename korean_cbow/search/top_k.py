@@ -1,14 +1,14 @@
 """Kernels that keep each query's best references while the others stream past."""
 
 import numpy as np
-from numba import njit
 
+from korean_cbow.kernels import kernel
 from korean_cbow.search.simd import QUERY_LANES, REFERENCE_LANES, panel_cosines
 
 _ROUNDING = 2e-5  # More than float32 can be off in a dot product of unit vectors.
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def offer(
     rough: np.ndarray,
     query_rows: np.ndarray,
@@ -41,7 +41,7 @@ def offer(
             bar = best_cosines[query, last] - _ROUNDING
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def search_panels(
     query_rows: np.ndarray,
     query_values: np.ndarray,

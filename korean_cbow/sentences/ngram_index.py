@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from korean_cbow.kernels import kernel
 from korean_cbow.sentences.instructions import prefetch
 
 # A slot holds the low half of a hash above its row plus one; the high bits choose the slot.
@@ -67,7 +67,7 @@ class NgramIndex:
         return Bags(*_distinct(_find(self._slots, hashes), offsets))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _probe(slots: np.ndarray, key: np.uint64) -> np.uint64:
     """The slot that holds the key, or the empty one where it belongs."""
     mask = np.uint64(len(slots) - 1)
@@ -77,7 +77,7 @@ def _probe(slots: np.ndarray, key: np.uint64) -> np.uint64:
     return at
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(slots: np.ndarray, keys: np.ndarray, count: int, hashes: np.ndarray, all_new: bool) -> int:
     mask = np.uint64(len(slots) - 1)
     for done, key in enumerate(hashes):
@@ -91,7 +91,7 @@ def _add(slots: np.ndarray, keys: np.ndarray, count: int, hashes: np.ndarray, al
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find(slots: np.ndarray, hashes: np.ndarray) -> np.ndarray:
     rows, mask = np.empty(len(hashes), np.int32), np.uint64(len(slots) - 1)
     for at in range(len(hashes)):
@@ -103,7 +103,7 @@ def _find(slots: np.ndarray, hashes: np.ndarray) -> np.ndarray:
     return rows
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _distinct(rows: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Drop each text's unknown and repeated rows, in place."""
     size = 256

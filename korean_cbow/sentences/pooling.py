@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from korean_cbow.kernels import kernel
 from korean_cbow.sentences.instructions import add_scaled
 from korean_cbow.sentences.ngram_index import Bags
 
@@ -18,7 +18,7 @@ class VectorRows(NamedTuple):
     values: np.ndarray = np.zeros(0, np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@kernel(fastmath=True, inline="always")
 def add_rows(
     rows: np.ndarray,
     weights: np.ndarray,
@@ -49,7 +49,7 @@ def add_rows(
     return squares
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _pool(
     rows: np.ndarray,
     offsets: np.ndarray,

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from korean_cbow.kernels import kernel
 from korean_cbow.text.normalize import TEXT_END
 
 # The low bits of a hash say what kind of n-gram it is, in the order of NgramSizes.
@@ -34,13 +34,13 @@ def code_points(joined: str) -> np.ndarray:
     return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _extend(state: np.uint64, unit: np.uint64) -> np.uint64:
     state = (state ^ unit) * _MULTIPLIER
     return state ^ (state >> np.uint64(29))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _read_units(
     codes: np.ndarray, at: int, kind: int, units: np.ndarray, places: np.ndarray
 ) -> tuple[int, int]:
@@ -65,7 +65,7 @@ def _read_units(
     return count + 1, at
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def hash_ngrams(
     characters: np.ndarray, tokens: np.ndarray, sizes: np.ndarray, with_spans: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

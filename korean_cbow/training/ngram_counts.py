@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from korean_cbow.kernels import kernel
 from korean_cbow.parallel import Result, slices, thread_map
 from korean_cbow.progress import progress
 from korean_cbow.sentences.instructions import prefetch
@@ -95,7 +95,7 @@ def count_by_label(
     return ((labels.T * chosen).tocsr() @ holds).T.tocsr(), holds.T @ chosen
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sighted_before(hashes: np.ndarray, sighted: np.ndarray) -> np.ndarray:
     """Keep, in place, the hashes whose bit is already set, and set the others'."""
     mask, kept = np.uint64(len(sighted) - 1), np.uint64(0)
@@ -108,13 +108,13 @@ def _sighted_before(hashes: np.ndarray, sighted: np.ndarray) -> np.ndarray:
     return hashes[:kept]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_rows(rows: np.ndarray, counts: np.ndarray) -> None:
     for row in rows:
         counts[row] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_labels(
     rows: np.ndarray, offsets: np.ndarray, texts: np.ndarray, labels: np.ndarray, counts: np.ndarray
 ) -> None:
@@ -123,7 +123,7 @@ def _count_labels(
             counts[row, np.uint64(labels[text])] += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _renumber(
     rows: np.ndarray, offsets: np.ndarray, new_rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,13 +1,13 @@
 """One pass of stochastic gradient descent over the n-gram vectors."""
 
 import numpy as np
-from numba import njit
 
+from korean_cbow.kernels import kernel
 from korean_cbow.sentences.instructions import add_scaled, prefetch
 from korean_cbow.sentences.pooling import add_rows
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def run_epoch(
     order: np.ndarray,
     rows: np.ndarray,

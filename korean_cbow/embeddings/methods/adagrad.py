@@ -1,7 +1,8 @@
 """AdaGrad steps on chosen rows of a table."""
 
 import numpy as np
-from numba import njit
+
+from korean_cbow.kernels import kernel
 
 
 class Adagrad:
@@ -18,7 +19,7 @@ class Adagrad:
         return _step(self.values, self._squares, rows, gradients, self._rate)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _step(
     values: np.ndarray,
     squares: np.ndarray,

@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from pydantic import PositiveFloat
 from scipy import sparse
 
@@ -20,6 +19,7 @@ from korean_cbow.embeddings.methods.base import (
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.methods.shards import Shards
 from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.kernels import kernel
 
 _GROUP_SIZE = 1_024
 _LANES = 16  # Vectors are padded with zeros to a multiple of this, for whole SIMD registers.
@@ -75,7 +75,7 @@ class GloveModel:
         return train_pairs(self._words[row_group], self._contexts[column_group], *pairs, self._rate)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def train_pairs(
     words: np.ndarray,
     contexts: np.ndarray,
@@ -107,7 +107,7 @@ def train_pairs(
     return cost, squared_gradient
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _descend(
     state: np.ndarray, row: int, axis: int, gradient: np.float32, rate: np.float32
 ) -> None:

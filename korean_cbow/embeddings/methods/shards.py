@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from korean_cbow.kernels import kernel
 from korean_cbow.parallel import thread_map
 
 
@@ -52,7 +52,7 @@ class Shards:
         return np.sum(results, axis=0)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sort_by_shard(
     row_starts: np.ndarray, columns: np.ndarray, counts: np.ndarray, groups: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
