@@ -3,7 +3,7 @@
 import json
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,17 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from korean_cbow.atomic import atomic_path
+from korean_cbow.atomic import atomic_path, check_writable
 from korean_cbow.errors import InputError
 
 Arrays = dict[str, np.ndarray]
 
 _HEADER_KEY = "korean-cbow"
 _META = "meta.json"
+_TABLE_ENDINGS = (
+    *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"),
+    *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".numbers", ".cell"),
+)
 
 
 def write_arrays(
@@ -27,14 +31,55 @@ def write_arrays(
     arrays: Mapping[str, np.ndarray],
     meta: Mapping[str, Any],
 ) -> None:
-    """Write atomically. The same content gives the same bytes."""
+    """Write atomically, and never over a file of another kind."""
+    check_kind(path, kind)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(pack_arrays(kind, version, arrays, meta))
+
+
+def pack_arrays(
+    kind: str, version: int, arrays: Mapping[str, np.ndarray], meta: Mapping[str, Any]
+) -> bytes:
+    """The file's bytes. The same content gives the same bytes."""
     stored = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     stored[_META] = np.frombuffer(
         json.dumps(meta, ensure_ascii=False).encode(errors="surrogatepass"), np.uint8
     )
     header = {"kind": kind, "version": version, "crc32": _checksum(stored)}
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(save(stored, {_HEADER_KEY: json.dumps(header)}))
+    return save(stored, {_HEADER_KEY: json.dumps(header)})
+
+
+def check_replaceable(path: str | os.PathLike[str], kind: str) -> None:
+    """Refuse a path that a file of this kind, such as "model", cannot take; before long work."""
+    check_writable(path)
+    check_kind(path, kind)
+
+
+def check_kind(
+    path: str | os.PathLike[str],
+    kind: str,
+    is_of_kind: Callable[[Path], bool] | None = None,
+    own_endings: Collection[str] = (),
+) -> None:
+    """Refuse a table's name, or a file that holds something else: likelier a slip than a wish.
+
+    An empty file, such as a new temporary one, may be replaced. `is_of_kind` recognises the
+    kind's other formats, and `own_endings` are those that it shares with tables.
+    """
+    path = Path(path)
+    name = path.name.lower().removesuffix(".gz")
+    if name.endswith(_TABLE_ENDINGS) and not name.endswith(tuple(own_endings)):
+        raise InputError(
+            f"{path} is the name of a table, not of a {kind} file. Choose another ending."
+        )
+    if not (path.is_file() and path.stat().st_size):
+        return
+    # Only the start is read, so that a cut or damaged file can be made again.
+    opening = json.dumps(f'{{"kind": "{kind}"')[:-1].encode()
+    if opening not in _start(path) and not (is_of_kind and is_of_kind(path)):
+        raise InputError(
+            f"{path} exists and is not a {kind} file. Choose another name, or delete it first."
+        )
 
 
 def read_arrays(
@@ -62,10 +107,14 @@ def read_arrays(
         if _checksum(arrays) != header["crc32"]:
             raise damaged
     except (SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
-        with Path(path).open("rb") as raw:
-            raise (damaged if _HEADER_KEY.encode() in raw.read(128) else foreign) from error
+        raise (damaged if _HEADER_KEY.encode() in _start(path) else foreign) from error
     meta = json.loads(arrays.pop(_META).tobytes())
     return arrays, meta
+
+
+def _start(path: str | os.PathLike[str]) -> bytes:
+    with Path(path).open("rb") as file:
+        return file.read(128)
 
 
 def _checksum(arrays: Arrays) -> int:

@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from korean_cbow.errors import InputError
@@ -11,38 +14,98 @@ from korean_cbow.errors import InputError
 
 @contextmanager
 def atomic_path(target: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a scratch path with the target's ending; it replaces the target only on success."""
-    check_writable(target)
+    """Yield a private scratch path with the target's ending; it replaces the target on success."""
     target = Path(target).resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{os.urandom(6).hex()}.part{''.join(target.suffixes[-2:])}")
-    try:
+    _check_location(target)
+    with private_folder_beside(target) as folder:
+        scratch = folder / f"part{_ending(target)}"
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, scratch)
-        scratch.replace(target)
+        with kept_on_failure(scratch, target):
+            scratch.replace(target)
+
+
+@contextmanager
+def private_folder_beside(target: Path, mode: int = 0o700) -> Iterator[Path]:
+    """A scratch folder on the target's disk. A file moved out of it has the usual permissions."""
+    folder = target.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        # On Windows a file would take the folder's private access list with it.
+        folder.mkdir(0o777 if os.name == "nt" else mode, parents=True)
+        yield folder
     finally:
-        scratch.unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def kept_on_failure(result: Path, target: Path) -> Iterator[None]:
+    """If a finished result cannot take the target's place, give it a free name beside it."""
+    try:
+        yield
+    except (OSError, InputError) as error:
+        ending = _ending(target)
+        names = (f"{target.name.removesuffix(ending)} ({number}){ending}" for number in count(2))
+        spare = next(path for path in map(target.with_name, names) if not os.path.lexists(path))
+        result.rename(spare)
+        cause = (
+            f"Cannot replace {target} ({error.strerror}). It may be open in Excel."
+            if isinstance(error, OSError)
+            else error
+        )
+        raise InputError(f"{cause} The result is saved as {spare} instead.") from error
 
 
 def refuse_overwrite(output: str | os.PathLike[str] | None, *inputs: object) -> None:
-    """Stop before an output would replace one of the files being read."""
+    """Stop before an output would replace one of the files being read; "-" is standard input."""
     if any(is_same_file(output, source) for source in inputs):
         raise InputError(f"The output {output} is also an input. Choose another file name.")
 
 
 def is_same_file(one: object, other: object) -> bool:
-    paths = [Path(each) for each in (one, other) if isinstance(each, str | os.PathLike)]
-    return len(paths) == 2 and all(map(Path.exists, paths)) and paths[0].samefile(paths[1])
+    first, second = _status(one), _status(other)
+    return first is not None and second is not None and os.path.samestat(first, second)
 
 
 def check_writable(target: str | os.PathLike[str]) -> None:
-    """Refuse a path that cannot take a file; worth doing before long work."""
+    """Refuse a path that cannot take a file now.
+
+    Call it before long work and not after, when `atomic_path` can still keep the result.
+    """
     target = Path(target).resolve()
+    _check_location(target)
+    # Windows alone cannot replace a read-only file.
+    if target.exists() and (os.name == "nt" or os.access(target, os.W_OK)):
+        try:
+            target.open("rb+").close()
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {target}: it is read-only, or open in a program such as Excel. "
+                "Close it there, or choose another file name."
+            ) from error
+
+
+def _check_location(target: Path) -> None:
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {target}: it is a folder or a device. Give a file name.")
-    folder = next(parent for parent in target.parents if parent.exists())
+    folder = next((parent for parent in target.parents if parent.exists()), target.parent)
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"Cannot write {target}: {folder} is not a folder that you may write in.")
+
+
+def _ending(path: Path) -> str:
+    return "".join(path.suffixes[-2:]) if path.suffix.lower() == ".gz" else path.suffix
+
+
+def _status(path: object) -> os.stat_result | None:
+    """That of the file which reading `path` would open, if there is one."""
+    if isinstance(path, str | os.PathLike):
+        # Standard input may be closed or absent, and a "~name" unknown.
+        with suppress(OSError, ValueError, AttributeError, RuntimeError):
+            if os.fspath(path) != "-":
+                return Path(path).expanduser().stat()
+            if stat.S_ISREG((status := os.fstat(sys.stdin.fileno())).st_mode):
+                return status
+    return None

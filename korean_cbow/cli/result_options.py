@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.atomic import check_writable, refuse_overwrite
 from korean_cbow.errors import InputError
 from korean_cbow.report.files import PAGE_ENDINGS, PICTURE_ENDINGS, check_ending
 from korean_cbow.report.wording import DEFAULT_LANGUAGE, Language
@@ -51,5 +51,6 @@ def check_outputs(
         check_ending(page, PAGE_ENDINGS)
     if picture:
         check_ending(picture, PICTURE_ENDINGS)
-    for output in (table, page, picture):
+    for output in filter(None, (table, page, picture)):
+        check_writable(output)
         refuse_overwrite(output, *inputs)

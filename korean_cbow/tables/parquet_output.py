@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from korean_cbow.atomic import private_folder_beside
 from korean_cbow.errors import InputError
 from korean_cbow.tables.arrow import strings, typed_array
 from korean_cbow.tables.lines import BATCH_ROWS
@@ -19,9 +19,9 @@ def write_parquet(batches: Iterable[Batch], path: Path) -> None:
     parts = map(_record_batch, batches)
     first = next(parts)
     misfit = _write_fitting(chain([first], parts), first.schema, path)
-    with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+    with private_folder_beside(path) as folder:
         while misfit is not None:
-            earlier = path.replace(Path(folder, "earlier"))
+            earlier = path.replace(folder / "earlier")
             schema = _widen(pq.read_schema(earlier), misfit.schema)
             misfit = _write_fitting(chain(_reread(earlier), [misfit], parts), schema, path)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from korean_cbow.atomic import atomic_path
+from korean_cbow.atomic import atomic_path, check_writable
 from korean_cbow.errors import InputError
 from korean_cbow.tables.source import FilePath, file_ending
 from korean_cbow.tables.table import Batch
@@ -19,13 +19,16 @@ OUTPUT_ENDINGS = (*TEXT_ENDINGS, ".xlsx", ".parquet")
 
 def check_output(path: FilePath) -> None:
     """Refuse a name that cannot be written, before any long work starts."""
+    _check_ending(path)
+    check_writable(path)
+
+
+def _check_ending(path: FilePath) -> None:
     if file_ending(path) not in (TEXT_ENDINGS if _is_gzip(path) else OUTPUT_ENDINGS):
         raise InputError(
             f"Cannot tell what format to write {path} in. End its name with one of "
             f"{', '.join(OUTPUT_ENDINGS)}; the first four may be followed by .gz."
         )
-    if Path(path).is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
 
 
 def write_table(frame: "pd.DataFrame", path: FilePath) -> None:
@@ -36,7 +39,7 @@ def write_table(frame: "pd.DataFrame", path: FilePath) -> None:
 
 def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
     """Write one or more batches. The file appears only when all of it is written."""
-    check_output(path)
+    _check_ending(path)
     ending = file_ending(path)
     with atomic_path(path) as scratch:
         if ending == ".xlsx":
