@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 
 
@@ -28,3 +29,16 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"This needs the '{extra}' extra ({error.name} is not installed). "
             f'In the korean-cbow folder, run: pip install ".[{extra}]"'
         ) from error
+
+
+def has_gensim() -> bool:
+    return find_spec("gensim") is not None  # Importing it would take a second.
+
+
+def require_gensim(what: str, otherwise: str) -> None:
+    """Refuse `what` where gensim is absent. `otherwise` is a way round that needs no gensim."""
+    if not has_gensim():
+        raise InputError(
+            f"{what} needs gensim, which is not installed. It comes with korean-cbow on Python "
+            f"3.11 to 3.13, so install korean-cbow under one of those, or {otherwise}."
+        )

@@ -1,6 +1,7 @@
-"""The wheel and a git URL each give a working product outside the checkout."""
+"""The scripts choose a good Python; a wheel and a git URL each give a working product."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,28 @@ def run(*line, **options):
     done = subprocess.run(list(map(str, line)), capture_output=True, encoding="utf-8", **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the scripts are written for bash")
+@pytest.mark.parametrize(
+    ("minors", "chosen"),
+    [
+        ({"python3": 14, "python3.12": 12}, "python3.12"),
+        ({"python3": 15, "python": 11}, "python"),
+        ({"python3": 12, "python3.13": 13}, "python3"),
+        ({"python3": 14}, "python3"),
+        ({"python3": 9, "python3.15": 15}, "python3.15"),
+        ({"python3": 10}, "none"),
+    ],
+)
+def test_the_scripts_prefer_a_python_that_has_gensim(minors, chosen, tmp_path):
+    for name, minor in minors.items():
+        posing = f"import sys; sys.version_info = (3, {minor}, 0); $2"
+        script = f'#!/bin/sh\nexec "{sys.executable}" -S -c "{posing}"\n'
+        (tmp_path / name).write_text(script, encoding="utf-8")
+        (tmp_path / name).chmod(0o755)
+    line = 'source scripts/environment; PATH="$0"; best_python || echo none'
+    assert run("bash", "-c", line, tmp_path, cwd=ROOT).strip() == chosen
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

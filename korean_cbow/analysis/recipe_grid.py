@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from korean_cbow.embeddings.builders import BUILDERS
+from korean_cbow.embeddings.builders import BUILDERS, installed_builders
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import TOKENIZERS, get_tokenizer
-from korean_cbow.training.recipe import EMBEDDINGS, Recipe, is_builder
+from korean_cbow.training.recipe import SUPERVISED, Recipe, is_builder
 from korean_cbow.training.supervised_settings import SupervisedSettings
 
 _USUAL_WEIGHTINGS = ("sum", "sif")
@@ -26,13 +26,13 @@ def recipe_grid(
 ) -> list[Recipe]:
     """Checked recipes, ordered so that those with the same tokens and vectors are neighbours.
 
-    Left out, `tokenizer` is each embedding's default, `embedding` is all of them, and `weighting`
-    is sum and sif, or label for the supervised embedding. Each setting of `shared` goes to the
-    recipes that it applies to; one that applies to none is refused.
+    Left out, `tokenizer` is each embedding's default, `embedding` is all that are installed, and
+    `weighting` is sum and sif, or label for the supervised embedding. Each setting of `shared` goes
+    to the recipes that it applies to; one that applies to none is refused.
     """
     shared = shared or Recipe()
     shared = replace(shared, corpus=Recipe(corpus=shared.corpus).completed().corpus)
-    embeddings = _choices(embedding, shared.embedding) or list(EMBEDDINGS)
+    embeddings = _choices(embedding, shared.embedding) or [SUPERVISED, *installed_builders()]
     recipes = []
     for source in embeddings:
         recipe = replace(shared, embedding=source, tokenizer=None)

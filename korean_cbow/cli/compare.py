@@ -14,6 +14,7 @@ from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import JsonFlag, note, output_width, print_json, print_table, printable
 from korean_cbow.cli.recipe_options import RecipeOptions, key_values
 from korean_cbow.cli.result_options import ReportOptions, TablePath, check_outputs
+from korean_cbow.embeddings.builders import BUILDERS, installed_builders
 from korean_cbow.report.formatting import ranking
 from korean_cbow.report.wording import phrases
 from korean_cbow.tables.write import write_table
@@ -78,6 +79,8 @@ def compare(
     inputs = [train, data.test, *grid.files, *_listed(grid.embedding)]
     check_outputs(inputs, table=output, page=page.report)
     recipes = grid.recipes()
+    if grid.embedding is None and (absent := sorted({*BUILDERS} - {*installed_builders()})):
+        note(f"Left out, since gensim is not installed: {', '.join(absent)}.")
     trials = data.trials(train, reading, replace(recipes[0], tokenizer=None))
     comparison = compare_recipes(recipes, trials, note)
 

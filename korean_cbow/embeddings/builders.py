@@ -16,7 +16,7 @@ from korean_cbow.embeddings.methods.swivel import Swivel
 from korean_cbow.embeddings.methods.word2vec import Word2Vec
 from korean_cbow.embeddings.rescale import rescale
 from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.errors import InputError, check_name
+from korean_cbow.errors import InputError, check_name, has_gensim, require_gensim
 from korean_cbow.limits import MAX_DIMENSIONS
 from korean_cbow.parallel import single_threaded_blas
 
@@ -36,11 +36,20 @@ BUILDERS: dict[str, type[Builder]] = {
     "swivel": Swivel,
     "nplm": Nplm,
 }
+# With 500 NSMC labels and a corpus, it was half a point under swivel, in a tenth of the time.
+_WITHOUT_GENSIM = "ppmi"
+DEFAULT_BUILDER = "word2vec" if has_gensim() else _WITHOUT_GENSIM
+
+
+def installed_builders() -> list[str]:
+    return [name for name, builder in BUILDERS.items() if has_gensim() or not builder.needs_gensim]
 
 
 def check_params(name: str, params: Mapping[str, Any] | None = None) -> Builder:
     """The named builder with these parameters."""
     check_name("embedding", name, BUILDERS)
+    if BUILDERS[name].needs_gensim:
+        require_gensim(name, f"choose another builder, such as {_WITHOUT_GENSIM}")
     return parse_params(name, BUILDERS[name], params)
 
 

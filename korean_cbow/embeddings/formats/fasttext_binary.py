@@ -118,6 +118,11 @@ def _parse(content: bytes, name: str) -> tuple[list[str], list[int], NgramRule, 
 
 
 def _buckets(ngrams: list[str], buckets: int) -> np.ndarray:
-    from gensim.models.fasttext import ft_hash_bytes
-
-    return np.array([ft_hash_bytes(ngram.encode()) % buckets for ngram in ngrams], np.int64)
+    """fastText's hash: 32-bit FNV-1a over UTF-8, with each byte taken as signed."""
+    lengths = np.fromiter((len(ngram.encode()) for ngram in ngrams), np.int64, len(ngrams))
+    content, starts = np.frombuffer("".join(ngrams).encode(), np.int8), lengths.cumsum() - lengths
+    hashes = np.full(len(ngrams), 2166136261, np.uint32)
+    for place in range(lengths.max(initial=0)):
+        rows = np.flatnonzero(lengths > place)
+        hashes[rows] = (hashes[rows] ^ content[starts[rows] + place].astype(np.uint32)) * 16777619
+    return hashes.astype(np.int64) % buckets

@@ -7,7 +7,7 @@ import numpy as np
 from korean_cbow.embeddings.formats.fasttext_binary import trained_subwords
 from korean_cbow.embeddings.subwords import NgramRule
 from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.errors import InputError
+from korean_cbow.errors import InputError, require_gensim
 
 
 def is_pickle(head: bytes) -> bool:
@@ -15,6 +15,7 @@ def is_pickle(head: bytes) -> bool:
 
 
 def read_gensim_pickle(path: Path, trusted: bool) -> WordVectors:
+    require_gensim(f"The pickle {path}", "export it with gensim's save_word2vec_format")
     if not trusted:
         raise InputError(
             f"{path} is a pickle, which can run any code when it is loaded. If you trust it, "

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from bisect import bisect
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
@@ -24,6 +24,7 @@ class Builder(BaseModel):
     """The fields are the builder's parameters. One left at None follows the corpus's size."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    needs_gensim: ClassVar[bool] = False
 
     min_count: PositiveInt | None = None
     max_words: PositiveInt = 200_000

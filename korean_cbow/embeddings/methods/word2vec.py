@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, FilePath, PositiveInt, model_validator
@@ -27,6 +27,8 @@ _LONGEST_SENTENCE = 10_000  # gensim silently ignores tokens past this.
 
 
 class Word2Vec(Builder):
+    needs_gensim: ClassVar[bool] = True
+
     whiten: Fraction = 0
     architecture: Literal["skipgram", "cbow"] = "skipgram"
     window: Window = 10
