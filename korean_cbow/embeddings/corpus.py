@@ -12,6 +12,7 @@ import numpy as np
 from korean_cbow.embeddings.sources import Source, tabbed_lines
 from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
+from korean_cbow.text.normalize import mask_long_numbers
 from korean_cbow.text.stream import text_batches
 from korean_cbow.text.tokenizer import Tokenizer
 
@@ -36,7 +37,7 @@ class TokenCorpus:
         counts = np.zeros(1, np.int64)
         with progress("Reading the corpus") as advance:
             for batch in text_batches(tabbed):
-                tokens = "\t\n\t".join([*batch, ""]).split("\t")
+                tokens = "\t\n\t".join([*map(mask_long_numbers, batch), ""]).split("\t")
                 ids = np.fromiter(map(first_seen.__getitem__, tokens), np.int32, len(tokens))
                 ids = ids[ids >= 0]
                 earlier, counts = counts, np.bincount(ids, minlength=len(counts))

@@ -41,7 +41,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
     corpus : Unlabelled text for word vectors: files, or a list of texts.
     vectors : Word vectors to add to the supervised ones: a builder's name, a file or a table.
     trust_pickle : Allow a gensim pickle as a vector file. Loading one can run any code.
-    class_weight : "balanced", or a weight for each label.
+    class_weight : "balanced" to find more of the rarer labels, or a weight for each label.
     keep_sentences : Keep the training texts in the model, for `explain` to show.
     random_state : The seed. Setting one also makes Word2Vec and FastText repeatable, and slower.
     """
@@ -127,7 +127,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         return float(np.average([set(a) == set(b) for a, b in pairs], weights=sample_weight))
 
     def explain(self, text: str, label: Any = None) -> Explanation:
-        """Which parts of the text pushed toward `label` (by default the likeliest), or away."""
+        """Which parts of the text pushed toward `label` (by default the one it gets), or away."""
         return explain(self._model, text, label)
 
     def phrases(self, top: int = TOP_PHRASES) -> dict[Any, list[tuple[str, float]]]:

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from korean_cbow.embeddings.builders import DEFAULT_BUILDER
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.estimators.classifier import take_texts
 from korean_cbow.sentences.texts import as_texts
@@ -28,7 +29,7 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self,
         *,
         tokenizer: Any = None,
-        embedding: VectorSource = "word2vec",
+        embedding: VectorSource = DEFAULT_BUILDER,
         embedding_params: Mapping[str, Any] | None = None,
         weighting: str | None = None,
         sif_a: float | None = None,

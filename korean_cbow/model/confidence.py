@@ -1,29 +1,47 @@
 """From logits to probabilities."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+
+# A calibration fitted on few texts is overconfident on new ones. These gave the lowest log loss
+# on eight training pools at 20, 50 and 200 texts.
+_GAIN_TEXTS, _POWER_TEXTS, _POWER_CUT = 10, 100, 0.3
 
 
 @dataclass(frozen=True)
 class Confidence:
     """Doubling a clear lead does not square the odds, so a text's logits are scaled by
-    `gain * lead ** power`, which keeps their order. A multi-label model has thresholds instead."""
+    `gain * lead ** power`, which keeps their order. A multi-label model has thresholds instead.
+
+    `boosts` multiply the probabilities when a label is chosen, which lowers a rare one's threshold.
+    """
 
     gain: float = 1.0
     power: float = 0.0
     thresholds: np.ndarray | None = None
+    boosts: np.ndarray | None = None
+    texts: float = math.inf  # How many the model learned from: the fewer, the less sure it is.
 
     def curved(self, logits: np.ndarray) -> np.ndarray:
         by_label = np.ascontiguousarray(logits.T)  # NumPy is slow to reduce along short rows.
         by_label = by_label - np.maximum.reduce(by_label)
         lead = 1e-9 - np.add.reduce(by_label) / len(by_label)  # Of the best label over the mean.
-        return (by_label * (self.gain * lead**self.power)).T
+        gain = self.gain / (1 + _GAIN_TEXTS / self.texts)
+        power = self.power - _POWER_CUT / (1 + self.texts / _POWER_TEXTS)
+        return (by_label * (gain * lead**power)).T
 
     def probabilities(self, logits: np.ndarray) -> np.ndarray:
         if self.thresholds is not None:
             return to_probabilities(logits, multi_label=True)
         return to_probabilities(self.curved(logits), multi_label=False)
+
+    def choose(self, probabilities: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """Each text's one label number. A text that gave no evidence takes the commonest."""
+        if self.boosts is not None:
+            probabilities = np.where(known[:, None], probabilities * self.boosts, probabilities)
+        return probabilities.argmax(axis=1)
 
 
 def to_probabilities(logits: np.ndarray, multi_label: bool) -> np.ndarray:

@@ -21,7 +21,7 @@ from korean_cbow.text.ngrams import NgramSizes
 from korean_cbow.text.taggers.function import SplitFunction
 from korean_cbow.text.tokenizers import tokenizer_from_config
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _QUANTISABLE = (
     "ngrams/counts",
     "ngrams/weights",
@@ -50,7 +50,8 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
 
     def add(group: str, values: dict[str, Any]) -> None:
         arrays.update({f"{group}/{k}": v for k, v in values.items() if isinstance(v, np.ndarray)})
-        meta[group] = {k: v for k, v in values.items() if isinstance(v, int | float)}
+        numbers = {k: v for k, v in values.items() if isinstance(v, int | float)}
+        meta[group] = {k: v for k, v in numbers.items() if v != np.inf}  # JSON has no infinity.
 
     add("confidence", _fields(model.confidence))
     add("vote" if isinstance(model.references, Vote) else "prototypes", _fields(model.references))

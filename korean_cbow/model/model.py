@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from numbers import Real
 from typing import Any
 
@@ -14,7 +13,7 @@ from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import slices
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized
-from korean_cbow.text.normalize import normalize_all
+from korean_cbow.text.copies import fingerprints
 
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
@@ -57,7 +56,7 @@ class Model:
         for part in self._parts(texts):
             probabilities, known = self._probabilities(texts[part])
             if thresholds is None:
-                decided.append(probabilities.argmax(axis=1))
+                decided.append(self.confidence.choose(probabilities, known))
             else:
                 decided.append((probabilities >= thresholds) & known[:, None])
         return np.concatenate(decided)
@@ -85,17 +84,18 @@ class Model:
         probabilities = self.confidence.probabilities(self.references.logits(vectors))
         if np.count_nonzero(known) < len(known):
             probabilities[~known] = self.priors
-        for row, key in enumerate(fingerprints(tokenized) if self.corrections else ()):
-            if key in self.corrections:
-                given = self.corrections[key] if self.multi_label else [self.corrections[key]]
-                probabilities[row], known[row] = [label in given for label in self.labels], True
+        for keep_case in (True, False) if self.corrections else ():  # Format 1 kept the case.
+            for row, key in enumerate(fingerprints(tokenized.characters, keep_case)):
+                if key in self.corrections:
+                    given = self.corrections[key] if self.multi_label else [self.corrections[key]]
+                    probabilities[row], known[row] = [label in given for label in self.labels], True
         return probabilities, known
 
     def _classify(self, texts: Texts, min_probability: float) -> Columns:
         probabilities, known = self._probabilities(texts)
         labels = np.array(self.labels, object)
         if (thresholds := self.confidence.thresholds) is None:
-            best = probabilities.argmax(axis=1)
+            best = self.confidence.choose(probabilities, known)
             top = probabilities[np.arange(len(best)), best]
             answered = known & (top >= min_probability)
             columns = {
@@ -114,12 +114,6 @@ class Model:
             }
         reasons = np.array([NO_EVIDENCE, UNSURE, None])[known.astype(np.intp) + answered]
         return {**columns, "reason": reasons.tolist()}
-
-
-def fingerprints(texts: Tokenized) -> list[str]:
-    """Equal for texts that differ only in spacing or Unicode form."""
-    bare = (text.replace(" ", "").encode() for text in normalize_all(texts.characters))
-    return [blake2b(text, digest_size=8).hexdigest() for text in bare]
 
 
 def check_min_probability(value: float) -> None:

@@ -9,21 +9,22 @@ from korean_cbow.sentences.ngram_index import Bags, NgramIndex
 from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import KIND_MASK, TOKEN, NgramSizes, code_points, hash_ngrams
-from korean_cbow.text.normalize import TEXT_END, normalize_joined
+from korean_cbow.text.normalize import TEXT_END, mask_long_numbers, normalize_joined
 
 CHUNK_CHARACTERS = 20_000  # The hashes of a chunk stay in the L2 cache.
 _NO_TOKENS = code_points("")
 
 
 def hashes_of(
-    texts: Tokenized, sizes: NgramSizes, with_spans: bool = False
+    texts: Tokenized, sizes: NgramSizes, with_spans: bool = False, masked: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """`hash_ngrams` of the texts."""
-    tokens = _NO_TOKENS
-    if texts.tabbed and sizes.need_tokens:
-        tokens = code_points(TEXT_END.join([*texts.tabbed, ""]))
-    characters = code_points(normalize_joined(texts.characters))
-    return hash_ngrams(characters, tokens, np.array(sizes), with_spans)
+    """`hash_ngrams` of the texts; if `masked`, without the digits of their long numbers."""
+    characters = normalize_joined(texts.characters)
+    tokens = TEXT_END.join([*texts.tabbed, ""]) if texts.tabbed and sizes.need_tokens else ""
+    if masked:
+        characters, tokens = mask_long_numbers(characters), mask_long_numbers(tokens)
+    token_codes = code_points(tokens) if tokens else _NO_TOKENS
+    return hash_ngrams(code_points(characters), token_codes, np.array(sizes), with_spans)
 
 
 @dataclass

@@ -35,7 +35,7 @@ def code_points(joined: str) -> np.ndarray:
 
 
 @kernel
-def _extend(state: np.uint64, unit: np.uint64) -> np.uint64:
+def extend_hash(state: np.uint64, unit: np.uint64) -> np.uint64:
     state = (state ^ unit) * _MULTIPLIER
     return state ^ (state >> np.uint64(29))
 
@@ -51,7 +51,7 @@ def _read_units(
         code += 0x20 * ((code >= 0x41) & (code <= 0x5A))  # Latin letters lose their case.
         units[count], places[count] = code, at
         if kind == TOKEN and in_token and code > _SPACE:
-            units[count - 1] = _extend(units[count - 1] * _MULTIPLIER, np.uint64(code))
+            units[count - 1] = extend_hash(units[count - 1] * _MULTIPLIER, np.uint64(code))
         elif kind == JAMO and _FIRST_SYLLABLE <= code <= _LAST_SYLLABLE:
             code -= _FIRST_SYLLABLE
             units[count], units[count + 1] = 0x1100 + code // 588, 0x1161 + code % 588 // 28
@@ -104,7 +104,7 @@ def hash_ngrams(
                 states[first] = kind
             for size in range(1, sizes[kind] + 1 if count > 2 else 0):
                 for first in range(count - size + 1):
-                    states[first] = _extend(states[first], units[np.uint64(first + size - 1)])
+                    states[first] = extend_hash(states[first], units[np.uint64(first + size - 1)])
                 if kind == JAMO and size < 3:
                     continue
                 edge = 1 if size == 1 else 0  # An edge mark alone is in every text.
@@ -113,7 +113,9 @@ def hash_ngrams(
                     filled += 1
             for gap in range(1, sizes[PAIR] + 1 if kind == TOKEN else 0):
                 for first in range(1, count - gap - 2):
-                    state = _extend(_extend(np.uint64(PAIR), units[first]), units[first + gap + 1])
+                    state = extend_hash(
+                        extend_hash(np.uint64(PAIR), units[first]), units[first + gap + 1]
+                    )
                     emit(filled, state, PAIR, first, first + gap + 1)
                     filled += 1
             first = 1
@@ -122,8 +124,8 @@ def hash_ngrams(
                     continue
                 prefix, suffix = np.uint64(AFFIX), ~np.uint64(AFFIX)
                 for step in range(min(sizes[AFFIX], last - first + 1)):
-                    prefix = _extend(prefix, units[first + step])
-                    suffix = _extend(suffix, units[last - step])
+                    prefix = extend_hash(prefix, units[first + step])
+                    suffix = extend_hash(suffix, units[last - step])
                     emit(filled, prefix, AFFIX, first, first + step)
                     emit(filled + 1, suffix, AFFIX, last - step, last)
                     filled += 2

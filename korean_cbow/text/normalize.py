@@ -21,6 +21,8 @@ _REPLACEMENTS = {
 _ODD = re.compile(f"[{re.escape(''.join(map(chr, _REPLACEMENTS)))}]")
 # A noncharacter, so that it can part the texts of a batch; within a text it is dropped.
 TEXT_END = "\uffff"
+# Seven digits or more, as in a phone, card or account number, however they are grouped.
+_LONG_NUMBER = re.compile(r"[0-9](?:[\s.,/_*()–-]{0,3}[0-9]){6,}")
 
 
 def normalize(text: str) -> str:
@@ -31,6 +33,11 @@ def normalize(text: str) -> str:
 def normalize_all(texts: Sequence[str]) -> list[str]:
     """`normalize` for many texts at once."""
     return [" ".join(text.split()) for text in normalize_joined(texts).split(TEXT_END)[:-1]]
+
+
+def mask_long_numbers(text: str) -> str:
+    """With zeros for the digits of long numbers, so that a model cannot learn them."""
+    return _LONG_NUMBER.sub(lambda number: re.sub("[0-9]", "0", number[0]), text)
 
 
 def normalize_joined(texts: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Turning held-out scores into probabilities, and choosing a threshold for each label."""
+"""Turning held-out scores into probabilities."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,14 @@ from scipy.special import log_expit
 
 from korean_cbow.model.confidence import Confidence, to_probabilities
 from korean_cbow.training.targets import Targets
+from korean_cbow.training.thresholds import best_thresholds
 
 _USUAL_SLOPE = 2.5
 _SLOPE_RANGE = (0.5, 30.0)  # Positive, so that a handful of texts cannot turn the scores around.
 _SLOPE_PENALTY, _SLOPE_SPREAD_PENALTY, _INTERCEPT_PENALTY = 0.1, 3.0, 3.0
 _CURVE_PENALTY = 10.0
 _CURVE_CELLS = 500_000
+_ABSENT_SCORE = np.float32(-100)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ def calibrate(
     labels, multi_label = len(targets.labels), targets.multi_label
     features = np.zeros((len(scores), 0), np.float32) if features is None else features
     truth, weights = targets.matrix.toarray(), targets.weights[:, None]
+    if not multi_label:  # A label whose texts are yet to come is no rival, and learns no intercept.
+        scores = np.where(truth.any(axis=0), scores, _ABSENT_SCORE)
     slope_count, mix_shape = labels if multi_label else 1, (labels, features.shape[1])
     # Labels that do not compete have no reason for an intercept near zero.
     intercept_penalty = _INTERCEPT_PENALTY / (30 if multi_label else 1)
@@ -86,10 +90,13 @@ def log_loss(logits: np.ndarray, targets: Targets) -> float:
     return float(targets.weights @ (np.log(np.exp(by_label - top).sum(axis=0)) + top - true_logits))
 
 
-def fit_confidence(logits: np.ndarray, targets: Targets) -> Confidence:
-    """From the logits of held-out texts."""
+def fit_confidence(logits: np.ndarray, targets: Targets, texts: int) -> Confidence:
+    """From the logits of held-out texts, for a model that learned from so many `texts`."""
     if targets.multi_label:
-        return Confidence(thresholds=_best_thresholds(to_probabilities(logits, True)))
+        return Confidence(thresholds=best_thresholds(to_probabilities(logits, True)))
+    if len(np.unique(targets.matrix.indices)) < 2:
+        # Nothing to fit. This is what models fed one label at a time needed, with 2 to 7 labels.
+        return Confidence(min(0.3 + 0.3 * np.log(logits.shape[1]), 1.0), texts=texts)
     rows = np.arange(0, len(logits), 1 + logits.size // _CURVE_CELLS)
     logits, targets = logits[rows], targets[rows]
 
@@ -98,18 +105,4 @@ def fit_confidence(logits: np.ndarray, targets: Targets) -> Confidence:
         return log_loss(curved, targets) + _CURVE_PENALTY * values[1] ** 2 + values[0] ** 2
 
     found = minimize(loss, [0, 0], bounds=[(-2, 2), (-0.9, 0.9)], options={"ftol": 1e-5}).x
-    return Confidence(float(np.exp(found[0])), float(found[1]))
-
-
-def _best_thresholds(probabilities: np.ndarray) -> np.ndarray:
-    """For each label, the probability above which its expected F1 is highest.
-
-    The expectation takes the calibrated probabilities at their word, which is steadier than
-    counting the few held-out texts that a rare label has.
-    """
-    if not len(probabilities):
-        return np.full(probabilities.shape[1], 0.5)
-    ranked = -np.sort(-probabilities, axis=0)
-    found = np.cumsum(ranked, axis=0)
-    f1 = 2 * found / (found[-1] + np.arange(1, len(ranked) + 1)[:, None])
-    return np.maximum(f1.max(axis=0) / 2, 1e-3)  # Lipton et al. (2014): half of the best F1.
+    return Confidence(float(np.exp(found[0])), float(found[1]), texts=texts)

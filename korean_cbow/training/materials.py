@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.sentences.word_sum import TokenBags
+from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.training.recipe import Recipe, is_builder
 
@@ -28,6 +30,10 @@ class Materials:
         self.texts = texts
         self._tokens: dict[Tokenizer, Tokenized] = {}
         self._latest: dict[str, tuple[Any, Any]] = {}
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return near_copy_groups(self.texts)
 
     def tokens(self, tokenizer: Tokenizer, needs_tokens: bool = True) -> Tokenized:
         made = self._tokens.get(tokenizer)

@@ -23,17 +23,22 @@ FEW_LABELS = 8
 
 class Collected(NamedTuple):
     keys: np.ndarray  # Commonest first, then by hash: the order they came in would spell the texts.
-    counts: np.ndarray  # How many texts hold each.
+    counts: np.ndarray  # How many different texts hold each.
     least_counts: np.ndarray  # How many must, for it to be used.
     bags: Bags
 
 
 def collect_ngrams(
-    texts: Tokenized, sizes: NgramSizes, min_count: int, known: NgramIndex | None = None
+    texts: Tokenized,
+    groups: np.ndarray,
+    sizes: NgramSizes,
+    min_count: int,
+    known: NgramIndex | None = None,
 ) -> Collected:
     """The n-grams that are in `min_count` texts or more, or already `known`.
 
     A long n-gram must be in two: those of a single text overlap, and could be chained into it.
+    For the same reason a group of near copies counts once, and long numbers add no n-gram.
     """
     chunks, short = texts.chunks(CHUNK_CHARACTERS), NgramSizes(*map(min, sizes, _SHORT))
     index, exempt = NgramIndex(np.zeros(0, np.uint64)), NgramIndex(np.zeros(0, np.uint64))
@@ -41,25 +46,25 @@ def collect_ngrams(
     room = len(chunks) * CHUNK_CHARACTERS * sum(sizes) // 6
     sighted = np.zeros(1 << room.bit_length(), np.uint8)
 
-    def hashed(chunk: slice) -> tuple[np.ndarray, np.ndarray]:
+    def hashed(chunk: slice, masked: bool = False) -> tuple[np.ndarray, np.ndarray]:
         advance(1)
-        return hashes_of(texts[chunk], sizes)[:2]
+        return hashes_of(texts[chunk], sizes, masked=masked)[:2]
 
     with progress("Counting n-grams", 2 * len(chunks)) as advance:
         hash_count = 0
-        for chunk, (hashes, _) in zip(chunks, _in_rounds(hashed, chunks), strict=True):
+        candidates = _in_rounds(lambda chunk: hashed(chunk, masked=True), chunks)
+        for chunk, (hashes, _) in zip(chunks, candidates, strict=True):
             hash_count += len(hashes)
             if known:
                 exempt.add(hashes[known.find(hashes) >= 0])
             if min_count == 1:
-                exempt.add(hashes_of(texts[chunk], short)[0])
+                exempt.add(hashes_of(texts[chunk], short, masked=True)[0])
             index.add(_sighted_before(hashes, sighted))
         index.add(exempt.keys)
         index = NgramIndex(index.keys)  # Without room to grow, more of it stays in the cache.
         bags = Bags.joined(_in_rounds(lambda chunk: index.bags(*hashed(chunk)), chunks), hash_count)
 
-    counts = np.zeros(len(index.keys), np.int64)
-    _count_rows(bags.rows, counts)
+    counts = _count_groups(*bags, np.argsort(groups, kind="stable"), groups, len(index.keys))
     least_counts = np.where(exempt.find(index.keys) >= 0, 1, max(min_count, 2))
     order = np.flatnonzero(counts >= least_counts)
     order = order[np.argsort(index.keys[order])]
@@ -109,9 +114,17 @@ def _sighted_before(hashes: np.ndarray, sighted: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _count_rows(rows: np.ndarray, counts: np.ndarray) -> None:
-    for row in rows:
-        counts[row] += 1
+def _count_groups(
+    rows: np.ndarray, offsets: np.ndarray, order: np.ndarray, groups: np.ndarray, size: int
+) -> np.ndarray:
+    """How many groups hold each row; `order` brings the texts of each group together."""
+    tallies = np.zeros((size, 2), np.int32)  # A count, beside the last group counted plus one.
+    for text in order:
+        stamp = groups[text] + 1
+        for row in rows[offsets[text] : offsets[text + 1]]:
+            tallies[row, 0] += tallies[row, 1] != stamp
+            tallies[row, 1] = stamp
+    return tallies[:, 0].copy()
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Going on training n-gram vectors with new texts."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,15 +8,18 @@ from scipy import sparse
 
 from korean_cbow.sentences.ngram_index import Bags
 from korean_cbow.sentences.ngram_sum import NgramSum
-from korean_cbow.sentences.pooling import VectorRows
+from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.ngram_counts import collect_ngrams, count_by_label
 from korean_cbow.training.prototypes import label_axes
 from korean_cbow.training.supervised import Moving, axes_for, dense_rows, descend, kind_weights
 from korean_cbow.training.supervised_settings import SupervisedSettings
 from korean_cbow.training.targets import Targets
 
-_CAUTION = 7
+# Chosen on splits of the NSMC, 3i4k and chatbot training files, fed in label-sorted batches.
+_STAND_INS_A_TEXT, _STAND_IN_WEIGHT = 8, 2.0
+_STAND_INS = (30, 20_000)  # The fewest, and the most unless the new texts are more still.
 
 
 def update_ngrams(
@@ -23,12 +27,13 @@ def update_ngrams(
     texts: Tokenized,
     targets: Targets,
     places: np.ndarray,
-    priors: np.ndarray,
     recipe: dict[str, Any],
 ) -> NgramSum:
-    """`places` are the old labels' numbers among the targets'; `priors` are the old shares."""
+    """`places` are the old labels' numbers among the targets'."""
     settings = SupervisedSettings.parse(recipe["embedding_params"]).for_update(len(targets))
-    found, found_counts, _, bags = collect_ngrams(texts, old.sizes, settings.min_count, old.index)
+    found, found_counts, _, bags = collect_ngrams(
+        texts, near_copy_groups(texts.characters), old.sizes, settings.min_count, old.index
+    )
     rows = old.index.find(found)
     new_keys = found[rows < 0]
     rows[rows < 0] = len(old.keys) + np.arange(len(new_keys))
@@ -38,14 +43,12 @@ def update_ngrams(
     rare_weight = np.median((old.weights / kind_weights(old.keys))[rarest])
     weights = np.append(old.weights, rare_weight * kind_weights(new_keys))
     counts = np.pad(old.counts, (0, len(new_keys)))
+    # The old texts are not here to push back, so an n-gram moves by the new texts' share of all
+    # that hold it. One that they lack moves as if a single text held it.
+    added = np.ones_like(counts)
+    added[rows] = found_counts
+    steps = weights * added / (added + counts)
     counts[rows] += found_counts
-    # The old texts are not here to push back. So the more the new labels' mix differs from the
-    # old, the more typical of the new texts an n-gram must be to move; otherwise examples of one
-    # label would drag every text toward it.
-    skew = np.abs(targets.priors - priors).sum() / max(targets.priors.sum() + priors.sum(), 1e-9)
-    old_rates = (counts[rows] - found_counts) / recipe["texts"]
-    steps = np.zeros_like(weights)
-    steps[rows] = weights[rows] * (found_counts / len(targets) >= _CAUTION * skew * old_rates)
 
     dim, everything = axes_for(targets), np.arange(len(targets))
     old_axes = np.eye(old.dim, dtype=np.float32)
@@ -57,8 +60,30 @@ def update_ngrams(
     by_label = count_by_label(bags, len(weights), targets, everything)[0]
     vectors = _grown(old.vectors, old_axes, by_label)
     moving = Moving(weights, steps, vectors, bias, bias_step=0.0)
-    descend(bags, targets, everything, moving, settings, recipe["random_state"])
+
+    # Stand-ins for the old texts must keep their scores, or a batch of one label would drag every
+    # text toward it.
+    wanted = max(np.clip(_STAND_INS_A_TEXT * len(targets), *_STAND_INS), len(targets))
+    stand_ins = _stand_ins(old.counts, recipe["texts"], min(wanted, recipe["texts"]))
+    anchors = pool(stand_ins, weights, vectors, True) + bias
+    no_labels = sparse.csr_array((len(anchors), len(targets.labels)), dtype=np.float32)
+    both = replace(
+        targets,
+        matrix=sparse.vstack([targets.matrix, no_labels], "csr"),
+        weights=np.append(targets.weights, np.full(len(anchors), _STAND_IN_WEIGHT, np.float32)),
+    )
+    bags, seed = Bags.joined([bags, stand_ins]), recipe["random_state"]
+    descend(bags, both, np.arange(len(both)), moving, settings, seed, anchors=anchors)
     return NgramSum(old.sizes, np.append(old.keys, new_keys), counts, weights, vectors, bias)
+
+
+def _stand_ins(counts: np.ndarray, texts: int, wanted: int) -> Bags:
+    """Bags of random n-grams, which are as common as they were in the old `texts`."""
+    rng, total = np.random.default_rng(0), counts.sum(dtype=np.float64)
+    size = max(1, round(total / texts))
+    drawn = rng.multinomial(wanted * size, counts.astype(np.float64) / total)
+    rows = rng.permutation(np.repeat(np.arange(len(counts), dtype=np.uint32), drawn))
+    return Bags(rows, np.arange(wanted + 1) * size)
 
 
 def _grown(old: VectorRows, old_axes: np.ndarray, by_label: Any) -> VectorRows:

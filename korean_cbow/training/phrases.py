@@ -19,15 +19,12 @@ _WORD = re.compile(r"(?<![\w@])[^\W\d_]+(?![\w@])")
 
 
 def find_phrases(
-    texts: Sequence[str], targets: Targets, places: np.ndarray
+    texts: Sequence[str], groups: np.ndarray, targets: Targets, places: np.ndarray
 ) -> list[list[tuple[str, float]]]:
     """For each label, phrases with the z-score of their log odds (Monroe et al., 2008)."""
     budget = _SAMPLE_CHARACTERS * min(len(targets.labels), 10)
-    rows = np.flatnonzero(places < budget / max(sum(map(len, texts)), 1))
-    sample = dict(
-        zip(normalize_all([texts[row] for row in rows.tolist()]), rows.tolist(), strict=True)
-    )
-    held = [_phrases_of(text) for text in sample]
+    rows = np.unique(groups[places < budget / max(sum(map(len, texts)), 1)]).tolist()
+    held = [_phrases_of(text) for text in normalize_all([texts[row] for row in rows])]
     counted = Counter(chain.from_iterable(held))
     phrases = sorted(p for p, n in counted.items() if n >= _LEAST_TEXTS and len(p) <= _LONGEST)
     if not phrases:
@@ -39,7 +36,7 @@ def find_phrases(
     holds = sparse.csr_array(
         (np.ones(len(numbers)), numbers, offsets), (len(held), len(phrases) + 1)
     )
-    labels = targets.matrix[list(sample.values())]
+    labels = targets.matrix[rows]
     by_label, totals = (labels.T.tocsr() @ holds)[:, :-1], holds.sum(axis=0)[:-1]
 
     found = []

@@ -9,7 +9,13 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from korean_cbow.embeddings.builders import BUILDERS, DEFAULT_DIM, check_params, check_sizes
+from korean_cbow.embeddings.builders import (
+    BUILDERS,
+    DEFAULT_BUILDER,
+    DEFAULT_DIM,
+    check_params,
+    check_sizes,
+)
 from korean_cbow.embeddings.sources import Source
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
@@ -23,7 +29,6 @@ SUPERVISED = "supervised"
 EMBEDDINGS = (SUPERVISED, *BUILDERS)
 PRESETS = ("fast", "accurate")
 REFERENCES = ("prototypes", "sentences")
-_CORPUS_BUILDER = "word2vec"  # The n-grams beside it already reach unseen words.
 _MOST_NEIGHBORS = 1_000
 _FILE_NAME = re.compile(r"[!-~]+|.*\.(txt|gz|csv|tsv|jsonl?|xlsx|parquet)", re.IGNORECASE)
 
@@ -74,7 +79,7 @@ class Recipe:
             weighting=self.weighting or weighting,
             references=self.references or ("sentences" if votes else "prototypes"),
             corpus=corpus,
-            vectors=_CORPUS_BUILDER if needs_vectors else self.vectors,
+            vectors=DEFAULT_BUILDER if needs_vectors else self.vectors,
         )
         recipe._check_values()
         recipe._check_for_idle_choices()

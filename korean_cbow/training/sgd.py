@@ -15,6 +15,7 @@ def run_epoch(
     label_columns: np.ndarray,
     label_offsets: np.ndarray,
     text_weights: np.ndarray,
+    anchors: np.ndarray,
     weights: np.ndarray,
     steps: np.ndarray,
     dense: np.ndarray,
@@ -31,14 +32,14 @@ def run_epoch(
 
     The vectors have an axis for each label, or one for the second of two labels. `steps` is how
     far each n-gram's vector may move, and the rate falls from the first of `rates` to the second.
+    The bags past the labelled texts are held, by squared error, to the scores in `anchors`.
     """
-    dim, keep = dense.shape[1], np.float32(1 - dropout)
+    dim, labelled = dense.shape[1], len(text_weights) - len(anchors)
     longest = 0
     for text in order:
         longest = max(longest, offsets[text + 1] - offsets[text])
     kept = np.empty(longest + 1, np.uint32)
     scores, signs = np.empty((1, dim), np.float32), np.empty(dim, np.float32)
-    bar = np.uint64(keep * 2.0**32)
     for done, text in enumerate(order):
         # Texts come in random order, so each would otherwise begin by waiting for memory.
         later, following = (
@@ -51,7 +52,8 @@ def run_epoch(
         prefetch(label_columns, label_offsets[following])
         for ahead in range(offsets[following], offsets[following + 1] + 15, 16):
             prefetch(rows, ahead)
-        count = np.uint64(0)
+        keep = np.float32(1 - dropout * (text < labelled))
+        count, bar = np.uint64(0), np.uint64(keep * 2.0**32)
         for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
             kept[count] = rows[at]
             draw = (random + at) * np.uint64(0x9E3779B97F4A7C15)
@@ -74,8 +76,12 @@ def run_epoch(
         pace = np.float32(min(rate * text_weights[text] / 4, 1))
         moved = False
         for axis in range(dim):
-            shortfall = np.float32(1) - signs[axis] * (scores[0, axis] * scale + bias[axis])
-            push = pace * signs[axis] * min(max(shortfall, np.float32(0)), np.float32(2))
+            score = scores[0, axis] * scale + bias[axis]
+            if text < labelled:
+                shortfall = np.float32(1) - signs[axis] * score
+                push = pace * signs[axis] * min(max(shortfall, np.float32(0)), np.float32(2))
+            else:
+                push = pace * (anchors[text - labelled, axis] - score)
             bias[axis] += np.float32(bias_step) * push
             scores[0, axis] = push * scale * keep
             moved |= push != 0

@@ -1,4 +1,4 @@
-"""Stratified splits that keep all the copies of a text on one side."""
+"""Stratified splits that keep all the near copies of a text on one side."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,13 @@ Split = tuple[np.ndarray, np.ndarray]  # The rows to train on, and the rows held
 _FOLDS = 5
 
 
-def shuffled_places(texts: Sequence[str], strata: np.ndarray, seed: int | None) -> np.ndarray:
+def shuffled_places(firsts: np.ndarray, strata: np.ndarray, seed: int | None) -> np.ndarray:
     """A number from 0 to 1 for each text, spread evenly within each stratum.
 
-    Any range of them is thus a stratified sample. Equal texts get the same number.
+    Any range of them is thus a stratified sample. `firsts` gives each text's first near copy, whose
+    number it shares.
     """
-    first_row = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
-    firsts = np.fromiter(map(first_row.__getitem__, texts), np.int64, len(texts))
-    sizes = np.bincount(firsts, minlength=len(texts))
+    sizes = np.bincount(firsts, minlength=len(firsts))
     rng = np.random.default_rng(seed or 0)
     groups = rng.permutation(np.flatnonzero(sizes))
     groups = groups[np.argsort(strata[groups].astype(np.int16), kind="stable")]
@@ -26,7 +25,7 @@ def shuffled_places(texts: Sequence[str], strata: np.ndarray, seed: int | None) 
     # A phase for each stratum gives small ones their chance at every range. But a label's only
     # text stays out of the first fifth, which is the one that gets held out.
     phases = rng.uniform(np.where(np.bincount(stratum) > 1, 0, 1 / _FOLDS), 1)
-    places = np.empty(len(texts))
+    places = np.empty(len(firsts))
     places[groups] = (before + size * phases[stratum]) / totals[stratum]
     return places[firsts]
 

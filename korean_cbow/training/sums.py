@@ -59,7 +59,9 @@ def fit_ngram_sum(
     settings = SupervisedSettings.parse(recipe.embedding_params)
     texts = materials.tokens(recipe.tokenizer, settings.sizes.need_tokens)
     weigh = ngram_weigher(recipe.weighting, recipe.sif_a)
-    return learn_ngrams(texts, targets, settings, weigh, splits, recipe.random_state)
+    return learn_ngrams(
+        texts, materials.groups, targets, settings, weigh, splits, recipe.random_state
+    )
 
 
 def fit_word_sum(

@@ -21,6 +21,7 @@ from korean_cbow.training.supervised_settings import SupervisedSettings
 from korean_cbow.training.targets import Targets
 
 _BIAS_STEP = 0.01
+_NO_ANCHORS = np.zeros((0, 0), np.float32)
 _DENSE_CELLS = 6_000_000
 _JAMO_WEIGHT = 0.35  # Jamo n-grams outnumber all the rest and overlap more.
 
@@ -48,6 +49,7 @@ class Moving:
 
 def learn_ngrams(
     texts: Tokenized,
+    groups: np.ndarray,
     targets: Targets,
     settings: SupervisedSettings,
     weigh: Weigh,
@@ -56,7 +58,9 @@ def learn_ngrams(
 ) -> Learned:
     """Train on all the texts and on each split. Each run has one thread, so that the result does
     not depend on how many there are."""
-    keys, counts, least_counts, bags = collect_ngrams(texts, settings.sizes, settings.min_count)
+    keys, counts, least_counts, bags = collect_ngrams(
+        texts, groups, settings.sizes, settings.min_count
+    )
     if not len(keys):
         raise InputError("The texts share no n-grams to learn from. Are they blank?")
     by_kind = kind_weights(keys)
@@ -83,6 +87,7 @@ def learn_ngrams(
     runs = [(np.arange(len(targets)), np.zeros(0, int)), *splits]
     with progress("Training", len(runs) * settings.epochs) as advance:
         (weights, vectors, bias), *scores = thread_map(train, runs)
+    # Each split has its own bias, and the prototypes will add the final one back.
     held_out = np.vstack([np.zeros((0, len(bias)), np.float32), *scores]) - bias
     return Learned(NgramSum(settings.sizes, keys, counts, weights, vectors, bias), bags, held_out)
 
@@ -118,6 +123,7 @@ def descend(
     settings: SupervisedSettings,
     seed: int | None,
     advance: Callable[[float], None] = lambda amount: None,
+    anchors: np.ndarray = _NO_ANCHORS,
 ) -> None:
     """Move the vectors and the bias, in place, at a rate that falls to zero."""
     rng = np.random.default_rng(seed or 0)
@@ -129,6 +135,7 @@ def descend(
             *bags,
             *labels,
             targets.weights,
+            anchors,
             moving.weights,
             moving.steps,
             *moving.vectors,

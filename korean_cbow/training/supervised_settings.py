@@ -56,7 +56,7 @@ class SupervisedSettings(BaseModel):
 
     def for_update(self, texts: int) -> Self:
         """Longer steps, since new examples have confident scores to overcome."""
-        return self.model_copy(update=_by_size(texts) | {"learning_rate": 2 * self.learning_rate})
+        return self.model_copy(update=_by_size(texts) | {"learning_rate": 1.4 * self.learning_rate})
 
     @property
     def sizes(self) -> NgramSizes:

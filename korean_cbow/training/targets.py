@@ -79,6 +79,8 @@ class Targets:
     def _label_weights(self, class_weight: str | Mapping[Any, float]) -> np.ndarray:
         if not isinstance(class_weight, Mapping):
             check_name("class_weight", class_weight, ["balanced"])
+            if not self.multi_label:  # Thresholds do it instead, and leave the probabilities true.
+                return np.ones(len(self.labels))
             return 1 / np.maximum(self.priors * len(self.labels), 1e-12)
         names = [str(label) for label in self.labels]
         for label in class_weight:
@@ -92,9 +94,13 @@ def check_shared_labels(known: Any, given: Any) -> None:
     ours, theirs = ([str(label) for label in Targets.of(side).labels] for side in (known, given))
     if set(ours).isdisjoint(theirs):
         raise InputError(
-            f"The model's labels ({', '.join(ours[:5])}) and this file's ({', '.join(theirs[:5])}) "
+            f"The model's labels ({listed(ours)}) and this file's ({listed(theirs)}) "
             "have none in common. Numbers can be renamed, as in --ratings 0=부정,1=긍정."
         )
+
+
+def listed(labels: Sequence[Any]) -> str:
+    return ", ".join(map(str, labels[:5])) + ", ..." * (len(labels) > 5)
 
 
 def is_indicator(y: Any) -> bool:

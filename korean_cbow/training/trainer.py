@@ -1,5 +1,6 @@
 """Fitting a model: the sums, then the references, on one set of labelled texts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,10 +22,12 @@ from korean_cbow.training.splits import Split, shuffled_places, validation_split
 from korean_cbow.training.sums import fit_ngram_sum, fit_word_sum, suited_to_data
 from korean_cbow.training.supervised import Learned
 from korean_cbow.training.targets import Targets
+from korean_cbow.training.thresholds import fit_boosts, has_rare_label
 from korean_cbow.training.vote import NEIGHBOR_COUNTS, held_rows, learn_vote
 
 SIF_A_VALUES = (1e-3, 1e-2, 1e-1)
 _CALIBRATION_TEXTS = 4_000
+_RARE_TEXTS = 50  # Of the rarest label, to set its threshold by.
 _COSTLY_RUN = 4_000_000  # Characters times labels, from where one run takes about a second.
 _MIXING_CELLS = 2_000_000  # Texts times labels, when prototypes also weigh word vectors.
 
@@ -84,10 +87,13 @@ class Trainer:
     def fit(self, recipe: Recipe) -> Model:
         given, recipe = recipe, self.suited(recipe)
         targets = self.targets.weighted(recipe.class_weight)
-        places = shuffled_places(self.texts, targets.strata, recipe.random_state)
+        places = shuffled_places(self.materials.groups, targets.strata, recipe.random_state)
         wanted = _CALIBRATION_TEXTS
         if sum(map(len, self.texts)) * len(targets.labels) > _COSTLY_RUN:
             wanted = min(wanted, len(targets) // 2)  # Three folds instead of five.
+        if has_rare_label(priors := targets.priors):
+            enough = min(_RARE_TEXTS / max(priors.min(), 1e-9), _MIXING_CELLS / len(priors))
+            wanted = max(wanted, int(min(enough, len(targets) / 5)))
         if recipe.word_source is not None:
             self.materials.vectors(recipe)  # While BLAS still has every core.
             if recipe.references == "prototypes":
@@ -104,7 +110,14 @@ class Trainer:
                 choices = [replace(recipe, sif_a=a) for a in values]
             candidates = (self._candidate(each, targets, splits, learned) for each in choices)
             best = max(candidates, key=lambda candidate: candidate.merit)
-            confidence = fit_confidence(best.held_out_logits, targets[held_rows(splits)])
+            logits, distinct = best.held_out_logits, len(np.unique(self.materials.groups))
+            confidence = fit_confidence(logits, targets[held_rows(splits)], distinct)
+            if not (targets.multi_label or isinstance(recipe.class_weight, Mapping)):
+                balanced = recipe.class_weight is not None
+                # A label that only the user's weights made rare is meant to lose.
+                priors = np.maximum(targets.priors, targets.matrix.mean(axis=0))
+                boosts = fit_boosts(confidence.probabilities(logits), priors, balanced)
+                confidence = replace(confidence, boosts=boosts)
 
         described = best.recipe.described() | {"texts": len(targets), "given": given.described()}
         if best.encoder.words:
@@ -116,7 +129,7 @@ class Trainer:
             priors=targets.priors,
             confidence=confidence,
             recipe=described,
-            phrases=find_phrases(self.texts, targets, places),
+            phrases=find_phrases(self.texts, self.materials.groups, targets, places),
             kept_texts=list(self.texts) if recipe.keep_sentences else [],
             kept_labels=targets.given() if recipe.keep_sentences else [],
         )

@@ -1,25 +1,20 @@
 """Adding examples, also of new labels, to a model whose training texts are gone."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from korean_cbow.errors import InputError
-from korean_cbow.model.model import Model, fingerprints
+from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
+from korean_cbow.text.copies import fingerprints
 from korean_cbow.training.ngram_update import update_ngrams
 from korean_cbow.training.prototypes import label_axes
-from korean_cbow.training.targets import Targets
+from korean_cbow.training.targets import listed
+from korean_cbow.training.thresholds import limited_boosts
 from korean_cbow.training.trainer import weighted_examples
 from korean_cbow.training.vote import voters
-
-
-def looks_renamed(model: Model, y: Any) -> bool:
-    """Whether `y` has as many labels as the model, and none of the model's."""
-    labels = Targets.of(y).labels
-    return len(labels) == len(model.labels) and set(labels).isdisjoint(model.labels)
 
 
 def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> Model:
@@ -29,11 +24,14 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         raise InputError(
             f"This model takes {'a list of labels' if model.multi_label else 'one label'} a text."
         )
-    if not len(known) and looks_renamed(model, y):
-        message = (
-            f"None of these labels is among the model's, {model.labels}; they are added to them."
+    given = [targets.labels[number] for number in np.unique(targets.matrix.indices)]
+    if len(given) > 1 and set(given).isdisjoint([*model.labels, *known]):
+        raise InputError(
+            f"The model's labels ({listed(model.labels)}) and these ({listed(given)}) have none in "
+            "common, so it would go on answering with its own. Train a new model, or rename them, "
+            "as in --ratings 0=부정,1=긍정. To add them all the same, include some examples of an "
+            "old label, or in Python name them in classes."
         )
-        warnings.warn(message, stacklevel=3)
     class_weight = model.recipe["class_weight"]
     targets = targets.weighted(
         dict(class_weight) if isinstance(class_weight, list) else class_weight
@@ -47,18 +45,18 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         return wide
 
     encoder, references, corrections = model.encoder, model.references, model.corrections
-    priors = widened(model.priors, 0)
     tokenized = encoder.tokenize(texts)
     if isinstance(references, Vote):
         added = voters(encoder.encode(tokenized)[0], targets, references.biased)
-        corrections = corrections | dict(zip(fingerprints(tokenized), targets.given(), strict=True))
+        keys = fingerprints(tokenized.characters)
+        corrections = corrections | dict(zip(keys, targets.given(), strict=True))
         references = replace(
             _joined(references, added, places),
             slopes=widened(references.slopes, references.slopes.mean()),
             intercepts=widened(references.intercepts, references.intercepts.mean()),
         )
     elif encoder.ngrams:
-        ngrams = update_ngrams(encoder.ngrams, tokenized, targets, places, priors, model.recipe)
+        ngrams = update_ngrams(encoder.ngrams, tokenized, targets, places, model.recipe)
         if len(places) < len(targets.labels):
             references = _with_new_labels(references, encoder.ngrams.bias, ngrams.bias, places)
         encoder = replace(encoder, ngrams=ngrams)
@@ -71,14 +69,18 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
     before, keeps = model.recipe["texts"], model.recipe["keep_sentences"]
     new_share = len(targets) / (before + len(targets))
     phrases = dict(zip(model.labels, model.phrases, strict=True))
-    confidence = model.confidence
+    priors = widened(model.priors, 0) * (1 - new_share) + targets.priors * new_share
+    confidence = replace(model.confidence, texts=model.confidence.texts + len(targets))
+    if confidence.boosts is not None:
+        boosts = limited_boosts(widened(confidence.boosts, 1), priors)
+        confidence = replace(confidence, boosts=boosts)
     if (thresholds := confidence.thresholds) is not None:
         confidence = replace(confidence, thresholds=widened(thresholds, thresholds.mean()))
     return Model(
         encoder=encoder,
         references=references,
         labels=targets.labels,
-        priors=priors * (1 - new_share) + targets.priors * new_share,
+        priors=priors,
         confidence=confidence,
         recipe=model.recipe | {"texts": before + len(targets)},
         phrases=[phrases.get(label, []) for label in targets.labels],

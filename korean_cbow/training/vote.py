@@ -11,6 +11,7 @@ from korean_cbow.search.exact import nearest, unit_rows
 from korean_cbow.training.calibration import calibrate
 from korean_cbow.training.splits import Split
 from korean_cbow.training.targets import Targets
+from korean_cbow.training.thresholds import has_rare_label
 
 NEIGHBOR_COUNTS = (1, 3, 5, 9, 15, 25, 41, 65, 101)
 
@@ -61,7 +62,7 @@ def learn_vote(
 
     merits = [_merit(shares(k), truth) for k in counts]
     k = counts[int(np.argmax(merits))]
-    fit = calibrate(shares(k), truth, keep_order=True)
+    fit = calibrate(shares(k), truth, keep_order=not has_rare_label(targets.priors))
     # A label that every neighbour has, and no other, must pass its threshold.
     intercepts = fit.intercepts if len(truth) else -fit.slopes / 2
     vote = replace(vote, k=int(k), slopes=fit.slopes, intercepts=intercepts)

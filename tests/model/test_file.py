@@ -9,6 +9,9 @@ import pytest
 from korean_cbow import CBoWClassifier, InputError, get_tokenizer, read_examples
 from korean_cbow.bundled import SENTIMENT_MODEL
 from korean_cbow.search.exact import nearest
+from korean_cbow.sentences.ngram_sum import hashes_of
+from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.ngrams import NgramSizes
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXTS = ["시간 가는 줄 몰랐다", "돈이 아깝다ㅠㅠ", "", "재밌쪄용 OST 최고"]
@@ -57,6 +60,50 @@ def test_a_file_holds_no_sentence_or_folder_unless_asked(sample, tmp_path, recip
         content = (tmp_path / "model").read_bytes()
         assert {text.encode() in content for text in sample.text if len(text) > 8} == {keep}
         assert b"secret-folder" not in content
+
+
+def stored_share(model, text):
+    """Of the text's n-grams of three and four syllables, those whose hash the model has."""
+    short, every = (
+        hashes_of(Tokenized([text], None), NgramSizes(size, 0, 0, 0, 0))[0] for size in (2, 4)
+    )
+    return np.isin(np.setdiff1d(every, short), model.model_.encoder.ngrams.keys).mean()
+
+
+@pytest.mark.parametrize("added_later", [False, True])
+def test_a_repeated_row_and_a_recurring_number_cannot_be_read_back(sample, added_later):
+    row, card = "제갈홍빈 고객 환불 요청함", "9410-2873-6652-0917"
+    texts = [
+        row,
+        row,
+        f"{row}!! ㅋㅋ",
+        f"카드 {card} 취소",
+        f"번호는 {card} 입니다",
+        "뚜벅뚜벅",
+        "뚜벅뚜벅아",
+    ]
+    labels, model = ["부정"] * len(texts), CBoWClassifier()
+    if added_later:
+        model.fit(sample.text, sample.label).partial_fit(texts, labels)
+    else:
+        model.fit([*sample.text, *texts], [*sample.label, *labels])
+    assert stored_share(model, row) == stored_share(model, card) == 0
+    assert stored_share(model, "뚜벅뚜벅") > 0.6  # What different texts share is learned.
+    assert not any("제갈" in phrase for phrase, _ in model.phrases(99)["부정"])
+
+
+def test_word_vectors_list_no_long_number(sample, tmp_path):
+    texts = [f"{text} 01098761234" for text in sample.text]
+    CBoWClassifier(embedding="ppmi", dim=8).fit(texts, sample.label).save(tmp_path / "model")
+    content = (tmp_path / "model").read_bytes()
+    assert "영화".encode() in content
+    assert b"98761234" not in content
+
+
+def test_corrections_in_a_file_of_format_1_still_hold():
+    model = CBoWClassifier.load(FIXTURES / "format-1-corrected.kcbow")
+    assert model.classify(["OST최고"]).loc[0, ["label", "probability"]].tolist() == ["부정", 1]
+    assert model.partial_fit(["OST 최고"], ["긍정"]).predict(["OST 최고"])[0] == "긍정"
 
 
 def test_a_tokenizer_function_is_asked_for_and_never_stored(sample, tmp_path):

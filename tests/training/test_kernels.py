@@ -24,15 +24,17 @@ def test_collected_ngrams_equal_a_plain_count(sample, min_count):
     expected = {
         key: n for key, n in Counter(key for own in held for key in own).items() if n >= min_count
     }
-    keys, counts, _, bags = collect_ngrams(texts, SIZES, min_count)
+    keys, counts, _, bags = collect_ngrams(texts, np.arange(len(texts)), SIZES, min_count)
     assert dict(zip(keys.tolist(), counts.tolist(), strict=True)) == expected
     assert (np.diff(counts) <= 0).all()
     found = [sorted(keys[part].tolist()) for part in np.split(bags.rows, bags.offsets[1:-1])]
     assert found == [sorted(own & expected.keys()) for own in held]
 
 
-def test_ngrams_of_one_text_are_short_and_in_no_telling_order():
-    keys = collect_ngrams(Tokenized(["가나다라", "마바"], None), SIZES, 1).keys
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_ngrams_of_one_text_are_short_and_in_no_telling_order(repeats):
+    texts = Tokenized(["가나다라", "마바"] * repeats, None)
+    keys = collect_ngrams(texts, np.tile([0, 1], repeats), SIZES, 1).keys
     short = hashes_of(Tokenized(["가나다라", "마바"], None), NgramSizes(2, 1, 0, 0, 0))[0]
     assert keys.tolist() == sorted(short.tolist())
 

@@ -1,7 +1,9 @@
+import warnings
+
 import numpy as np
 import pytest
 
-from korean_cbow import CBoWClassifier, InputError
+from korean_cbow import CBoWClassifier, InputError, read_examples
 from korean_cbow.training import supervised
 
 DELIVERY = [
@@ -69,8 +71,6 @@ def test_a_failed_update_leaves_the_model_as_it_was(sample):
 
 @pytest.mark.filterwarnings("ignore:Read")
 def test_thousands_of_examples_of_one_new_label_do_not_swamp_the_rest(public_data):
-    from korean_cbow import read_examples
-
     rows = read_examples(public_data / "3i4k/fci_train_val.txt").sample(12_000, random_state=0)
     train, held, commonest = rows[:10_000], rows[10_000:], rows.label.mode()[0]
     old, new = train[train.label != commonest], train[train.label == commonest]
@@ -87,6 +87,45 @@ def test_a_correction_to_a_supervised_vote_changes_little_else(sample):
     assert (model.predict(sample.text[600:]) == before).mean() > 0.97
 
 
-def test_labels_that_look_renamed_are_pointed_out():
-    with pytest.warns(UserWarning, match="None of these labels"):
-        CBoWClassifier.load().partial_fit(["좋다", "싫다"], ["good", "bad"])
+@pytest.mark.parametrize("labels", [["good", "bad", "bad"], ["1", "3", "5"]])
+def test_several_labels_that_the_model_lacks_are_refused_unless_declared(labels):
+    model, texts = CBoWClassifier.load(), ["좋다", "그냥", "싫다"]
+    with pytest.raises(InputError, match="none in common"):
+        model.partial_fit(texts, labels)
+    assert {*model.partial_fit(texts, labels, classes=labels).classes_} == {*labels, "긍정", "부정"}
+
+
+@pytest.fixture(scope="module", params=["nsmc/ratings_train.txt", "3i4k/fci_train_val.txt"])
+def task(public_data, request):
+    with warnings.catch_warnings(action="ignore"):
+        rows = read_examples(public_data / request.param).sample(13_000, random_state=1)
+    return rows[:3_000], rows[3_000:5_000], rows[5_000:]
+
+
+def test_corrected_mistakes_are_learned_and_do_no_harm(task):
+    train, more, held = task
+    model = CBoWClassifier().fit(train.text, train.label)
+    before, wrong = model.score(held.text, held.label), more[model.predict(more.text) != more.label]
+    model.partial_fit(wrong.text[:200], wrong.label[:200])
+    assert model.score(wrong.text[:200], wrong.label[:200]) > 0.9
+    assert model.score(held.text, held.label) > before - 0.002
+
+
+def test_batches_sorted_by_label_end_accurate_and_calibrated(task):
+    train, _, held = task
+    ordered, model = train.sort_values("label", kind="stable"), CBoWClassifier()
+    for start in range(0, len(ordered), 300):
+        batch = ordered[start : start + 300]
+        model.partial_fit(batch.text, batch.label, classes=train.label.unique())
+    answers = model.classify(held.text)
+    accuracy = (answers.label == held.label).mean()
+    whole = CBoWClassifier().fit(train.text, train.label).score(held.text, held.label)
+    assert accuracy > whole - 0.05
+    assert answers.probability.mean() == pytest.approx(accuracy, abs=0.05)
+
+
+def test_a_correction_holds_for_every_copy_and_no_other_text(sample):
+    model = CBoWClassifier(embedding="ppmi", dim=20).fit(sample.text, sample.label)
+    model.partial_fit(["OST 최고"], ["부정"])
+    certain = model.predict_proba(["ost최고", "Ost 최 고", "OST 최고?"])[:, 1] == 1
+    assert certain.tolist() == [True, True, False]
