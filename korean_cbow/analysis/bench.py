@@ -37,6 +37,7 @@ class Bench:
         self._test, texts = trial.test, trial.test.text.tolist()
         self._trainer = Trainer(trial.train.text, trial.train.label)
         self._test_tokens = cache(lambda tokenizer: Tokenized.of(texts, tokenizer, True))
+        self._seen = trial.seen()
         self._costs: dict[tuple[Any, ...], float] = {}
 
     def run(self, recipe: Recipe) -> Run:
@@ -50,7 +51,7 @@ class Bench:
             shared_seconds = self._cost(("test", tokenizer), lambda: self._test_tokens(tokenizer))
             tokens = self._test_tokens(tokenizer)
         started = perf_counter()
-        answers = answer(model, self._test, tokenized=tokens)
+        answers = answer(model, self._test, tokenized=tokens).assign(seen=self._seen)
         predict_seconds = shared_seconds + perf_counter() - started
         return Run(model.recipe, answers, fit_seconds, predict_seconds, _saved_size(model))
 

@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from korean_cbow.analysis.evaluation import text_keys
+from korean_cbow.analysis.evaluation import Trial
 from korean_cbow.analysis.suspects import DEFAULT_MIN_PROBABILITY, FEW_TEXTS, find_suspects
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import check_min_probability
 from korean_cbow.tables.report import ReadReport
+from korean_cbow.text.copies import copy_keys, near_copy_groups
 
 DEFAULT_TOP = 10
 _LOPSIDED = 10  # The ratio of the largest label to the smallest.
@@ -26,9 +27,11 @@ class Audit:
     rows: int
     labels: dict[str, int]  # The commonest first.
     skipped: dict[str, list[int]]  # Reason: line numbers.
-    duplicates: pd.DataFrame  # Rows that repeat the text and label of `other_line`.
-    conflicts: pd.DataFrame  # Rows with the text of `other_line`, and another label.
-    overlap: pd.DataFrame | None  # Test rows with the text of the training file's `other_line`.
+    duplicates: pd.DataFrame  # Near copies of `other_line`, with its label.
+    conflicts: pd.DataFrame  # Copies of `other_line`, with another label.
+    overlap: (
+        pd.DataFrame | None
+    )  # Test rows that are near copies of the training file's `other_line`.
     suspects: pd.DataFrame | None  # Rows that a model takes for `other_label`, surest first.
     notes: list[str]
 
@@ -83,11 +86,13 @@ def check_examples(
     rows = _keyed(examples, report)
     labels = _label_counts(rows)
     notes = _balance_notes(labels)
-    repeats = rows.duplicated(["key", "label_key"])
+    duplicates = rows[rows.duplicated(["group", "label_key"])]
+    conflicts = rows[rows.duplicated("key") & ~rows.duplicated(["key", "label_key"])]
     overlap = suspects = None
     if test is not None:
         test_rows = _keyed(test, test_report)
-        overlap = _beside_first(test_rows, rows, ["key"])
+        test_rows["group"] = Trial(rows, test_rows).overlap()
+        overlap = _beside_first(test_rows, rows, ["group"])
         if unseen := [label for label in _label_counts(test_rows) if label not in labels]:
             notes.append(f"Labels that only the test file has: {_some(unseen)}.")
     try:
@@ -98,8 +103,8 @@ def check_examples(
         rows=len(rows),
         labels=labels,
         skipped=report.skipped if report else {},
-        duplicates=_beside_first(rows[repeats], rows, ["key", "label_key"]),
-        conflicts=_beside_first(rows[rows.duplicated("key") & ~repeats], rows, ["key"]),
+        duplicates=_beside_first(duplicates, rows, ["group", "label_key"]),
+        conflicts=_beside_first(conflicts, rows, ["key"]),
         overlap=overlap,
         suspects=suspects,
         notes=notes,
@@ -113,7 +118,8 @@ def _keyed(examples: pd.DataFrame, report: ReadReport | None) -> pd.DataFrame:
     sets = (label if isinstance(label, list) else [label] for label in rows.label)
     return rows.assign(
         line=list(report.lines if report else examples.index),
-        key=text_keys(rows.text.tolist()),
+        key=copy_keys(texts := rows.text.tolist()),
+        group=near_copy_groups(texts),
         label_key=[tuple(sorted(map(str, labels))) for labels in sets],
     )
 
@@ -138,7 +144,7 @@ def _balance_notes(labels: dict[str, int]) -> list[str]:
     if (ratio := max(labels.values()) / min(labels.values())) >= _LOPSIDED:
         notes.append(
             f"The largest label has {ratio:,.0f} times the texts of the smallest. "
-            "If the small ones matter, train with --class-weight balanced."
+            "Judge a model by each label's F1, since accuracy will say little."
         )
     return notes
 

@@ -20,6 +20,7 @@ _CHOSEN = ("sif_a", "n_neighbors", "coverage")
 _COLUMNS = (
     *("rank", *_NAMES, "accuracy", "accuracy_low", "accuracy_high", "macro_f1"),
     *("p_value", "significant", *_CHOSEN, "fit_seconds", "predict_seconds", "model_bytes", "error"),
+    *("baseline_accuracy", "accuracy_without_overlap"),
 )
 
 
@@ -78,6 +79,8 @@ class Comparison:
             "accuracy_low": low,
             "accuracy_high": high,
             "macro_f1": evaluation.macro_f1,
+            "baseline_accuracy": evaluation.baseline.accuracy,
+            "accuracy_without_overlap": evaluation.accuracy_without_overlap,
             "p_value": p_value,
             "significant": None if p_value is None else p_value < LEVEL,
             "fit_seconds": fmean(run.fit_seconds for run in entry.runs),

@@ -9,7 +9,7 @@ import pandas as pd
 from korean_cbow.analysis.metrics import Evaluation, answer
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
-from korean_cbow.text.normalize import normalize_all
+from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.splits import range_splits, shuffled_places
 from korean_cbow.training.targets import Targets
@@ -25,22 +25,26 @@ class Trial(NamedTuple):
     train: pd.DataFrame
     test: pd.DataFrame
 
+    def overlap(self) -> np.ndarray:
+        """For each test text, the position of its first near copy in training, or -1."""
+        size = len(self.train)
+        firsts = near_copy_groups([*self.train.text.tolist(), *self.test.text.tolist()])[size:]
+        return np.where(firsts < size, firsts, -1)
 
-def text_keys(texts: Sequence[str]) -> list[str]:
-    """Equal for texts that differ only in spacing, case or Unicode form."""
-    return [text.replace(" ", "").lower() for text in normalize_all(texts)]
+    def seen(self) -> np.ndarray:
+        return self.overlap() >= 0
 
 
 def split_examples(
     examples: pd.DataFrame, folds: int | None = None, random_state: int | None = None
 ) -> list[Trial]:
-    """One stratified fifth held out, or each of `folds` parts in turn. No text is on both sides."""
+    """One stratified fifth held out, or each of `folds` parts in turn; near copies go together."""
     if folds is not None and not 2 <= folds <= min(_MOST_FOLDS, len(examples)):
         most = min(_MOST_FOLDS, len(examples))
         raise InputError(f"folds must be from 2 to {most} for these examples, not {folds}.")
     targets = Targets.of(examples.label)
     check_label_count(targets)
-    places = shuffled_places(text_keys(examples.text.tolist()), targets.strata, random_state)
+    places = shuffled_places(near_copy_groups(examples.text.tolist()), targets.strata, random_state)
     if folds:
         edges = np.linspace(0, 1, folds + 1)
     else:  # Even the smallest file gives a text to test on.
@@ -60,7 +64,7 @@ def evaluate_recipe(
 ) -> tuple[Evaluation, Model]:
     """The answers of all the trials together, and the last trial's model."""
     answers = []
-    for train, test in trials:
-        model = Trainer(train.text, train.label).fit(recipe)
-        answers.append(answer(model, test, min_probability))
+    for trial in trials:
+        model = Trainer(trial.train.text, trial.train.label).fit(recipe)
+        answers.append(answer(model, trial.test, min_probability).assign(seen=trial.seen()))
     return Evaluation(pd.concat(answers)), model

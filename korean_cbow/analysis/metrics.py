@@ -1,21 +1,23 @@
 """How a model's answers compare with the true labels."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.copies import near_copy_groups
 
 NO_LABEL = "(none)"
 _CALIBRATION_BINS = 15
+_Z = 1.959964  # The normal quantile of a 95% interval.
 
 
 def answer(
@@ -37,9 +39,15 @@ def answer(
     return table.set_index(examples.index)
 
 
+class Baseline(NamedTuple):
+    label: str | list[str]
+    accuracy: float
+
+
 @dataclass
 class Evaluation:
-    answers: pd.DataFrame  # As `answer` gives them.
+    # As `answer` gives them. A column `seen` marks the near copies of training texts.
+    answers: pd.DataFrame
 
     @property
     def multi_label(self) -> bool:
@@ -58,11 +66,54 @@ class Evaluation:
         """With several labels a text, the share of texts that got exactly theirs."""
         return self.correct / self.total
 
-    @property
+    @cached_property
+    def groups(self) -> np.ndarray:
+        return near_copy_groups(self.answers.text.tolist())
+
+    @cached_property
     def interval(self) -> tuple[float, float]:
-        """The 95% Wilson interval of the accuracy."""
-        low, high = binomtest(self.correct, self.total).proportion_ci(method="wilson")
-        return float(low), float(high)
+        """The 95% Wilson interval of the accuracy. Near copies are right or wrong together, so
+        the number of texts is divided by their design effect (Kish, 1965)."""
+        share = self.accuracy
+        errors = self.answers.correct.to_numpy(float) - (share if 0 < share < 1 else 0.5)
+        effect = max((np.bincount(self.groups, errors) ** 2).sum() / (errors**2).sum(), 1)
+        spread = _Z**2 * effect / self.total
+        reach = np.sqrt(spread * share * (1 - share) + spread**2 / 4)
+        low, high = ((share + spread / 2 + side * reach) / (1 + spread) for side in (-1, 1))
+        return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        """What always giving the commonest true answer would score."""
+        truths = self.answers.label
+        counts: Counter[Any] = Counter(
+            map(tuple, map(sorted, truths)) if self.multi_label else truths
+        )
+        label, count = counts.most_common(1)[0]
+        return Baseline(list(label) if self.multi_label else label, count / self.total)
+
+    @property
+    def beats_baseline(self) -> bool:
+        """By more than chance would."""
+        return self.interval[0] > self.baseline.accuracy
+
+    @property
+    def never_found(self) -> list[str]:
+        """The labels that some texts have, and that none of those was given."""
+        scores = self.per_label
+        return scores.label[(scores.support > 0) & (scores.recall == 0)].tolist()
+
+    @property
+    def overlap(self) -> int:
+        """How many of the texts are near copies of training texts."""
+        return int(self.answers.seen.sum()) if "seen" in self.answers else 0
+
+    @property
+    def accuracy_without_overlap(self) -> float | None:
+        """On the other texts, if there are both kinds."""
+        if not 0 < self.overlap < self.total:
+            return None
+        return float(self.answers.correct[~self.answers.seen].mean())
 
     @property
     def unanswered(self) -> int:
@@ -78,7 +129,7 @@ class Evaluation:
         labels = sorted(set(chain(*chain(*sides))))
         binarizer = MultiLabelBinarizer(classes=[*labels, ""], sparse_output=True)
         scores = precision_recall_fscore_support(
-            *map(binarizer.fit_transform, sides), zero_division=0
+            *map(binarizer.fit_transform, sides), average=None, zero_division=0
         )
         table = pd.DataFrame(
             np.transpose(scores)[:-1], columns=["precision", "recall", "f1", "support"]
@@ -113,7 +164,9 @@ class Evaluation:
 
     def mistakes(self) -> pd.DataFrame:
         """The wrong answers, the most confident first."""
-        wrong = self.answers[~self.answers.correct].drop(columns="correct")
+        wrong = self.answers.loc[
+            ~self.answers.correct, ["text", "label", "predicted", "probability"]
+        ]
         confidence = (
             wrong.probability.map(lambda p: max(p, default=0))
             if self.multi_label
@@ -124,8 +177,10 @@ class Evaluation:
     def summary(self) -> dict[str, Any]:
         """Every figure, as JSON values."""
         names = ("accuracy", "interval", "macro_f1", "correct", "total", "unanswered")
+        cautions = ("beats_baseline", "never_found", "overlap", "accuracy_without_overlap")
         confusion = self.confusion
-        return {name: getattr(self, name) for name in (*names, "calibration_error")} | {
+        return {name: getattr(self, name) for name in (*names, "calibration_error", *cautions)} | {
+            "baseline": self.baseline._asdict(),
             "per_label": self.per_label.to_dict("records"),
             "confusion": None if confusion is None else confusion.to_dict("index"),
         }

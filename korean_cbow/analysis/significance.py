@@ -12,11 +12,12 @@ LEVEL = 0.05
 
 def paired_p_value(first: Evaluation, second: Evaluation, models: int = 2) -> float:
     """The exact sign test over texts, which for one label a text is McNemar's test.
+    A group of near copies counts as one text.
 
     The best of several `models` is known only after looking at them all, so the value is
     multiplied by the number of pairs among them (Bonferroni), not only those with the best.
     """
-    gaps = _text_scores(first) - _text_scores(second)
+    gaps = np.bincount(first.groups, _text_scores(first) - _text_scores(second))
     if not (differing := np.count_nonzero(gaps)):
         return 1.0
     p_value = binomtest(np.count_nonzero(gaps > 0), differing).pvalue

@@ -15,7 +15,7 @@ from korean_cbow.cli.output import JsonFlag, note, output_width, print_json, pri
 from korean_cbow.cli.recipe_options import RecipeOptions, key_values
 from korean_cbow.cli.result_options import ReportOptions, TablePath, check_outputs
 from korean_cbow.embeddings.builders import BUILDERS, installed_builders
-from korean_cbow.report.formatting import ranking
+from korean_cbow.report.formatting import ranking, verdicts
 from korean_cbow.report.wording import phrases
 from korean_cbow.tables.write import write_table
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
@@ -129,5 +129,8 @@ def _print_comparison(comparison: Comparison) -> None:
     print(f"\n{say['test_texts']}: {best.total:,}. {say['gap_note']}")
     if best.multi_label:
         print(say["multi_label_note"])
+    print(f"\n{say['best_recipe']}: {printable(comparison.ranked[0].name)}")
+    for sentence in verdicts(best, say):
+        print(printable(sentence))
     for entry in comparison.failed:
         print(printable(f"Failed: {entry.name}: {entry.error}"))

@@ -17,7 +17,6 @@ from korean_cbow.tables.datasets import DATASETS, dataset_files
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.targets import check_shared_labels
 
-_USUAL_OVERLAP = 0.05  # Short texts such as 최고 recur in any honest split.
 DEMO = (
     "This is a demo on a small sample of model-written, model-labelled reviews.\n"
     "For real figures, run: korean-cbow evaluate --dataset nsmc"
@@ -60,8 +59,6 @@ class DataOptions:
         if test:
             trial = Trial(examples, reading.read(test))
             check_shared_labels(examples.label, trial.test.label)
-            if (seen := trial.test.text.isin(examples.text).mean()) > _USUAL_OVERLAP:
-                note(f"{seen:.0%} of the test texts are training texts too, which flatters scores.")
             return [trial]
         trials = split_examples(examples, self.folds, recipe.random_state)
         if not self.folds:

@@ -12,6 +12,8 @@ from korean_cbow.cli.result_options import ReportOptions, check_outputs
 from korean_cbow.errors import InputError
 from korean_cbow.model.file import load_model
 from korean_cbow.model.model import check_min_probability
+from korean_cbow.report.formatting import verdicts
+from korean_cbow.report.wording import phrases
 from korean_cbow.tables.write import write_table
 
 _WIDEST_MATRIX = 15
@@ -90,6 +92,8 @@ def _print_evaluation(evaluation: Evaluation) -> None:
             f"No label for {evaluation.unanswered:,} texts, which count as wrong; "
             f"{evaluation.correct / answered:.2%} of the rest are right."
         )
+    for sentence in verdicts(evaluation, phrases("en")):
+        print(printable(sentence))
     print()
     print_table(evaluation.per_label.columns, evaluation.per_label.itertuples(index=False))
     if (confusion := evaluation.confusion) is None:

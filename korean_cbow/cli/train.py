@@ -6,31 +6,31 @@ from typing import Annotated, Any
 import pandas as pd
 from cyclopts import Parameter
 
-from korean_cbow.atomic import check_writable, refuse_overwrite
+from korean_cbow.array_file import check_replaceable
+from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, print_json, printable
+from korean_cbow.cli.output import JsonFlag, note, print_json, printable
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
 from korean_cbow.errors import InputError
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import dataset_files
-from korean_cbow.tables.source import file_ending
-from korean_cbow.tables.write import OUTPUT_ENDINGS
-from korean_cbow.training.targets import check_shared_labels
+from korean_cbow.tables.examples import joined_examples
+from korean_cbow.training.targets import listed
 from korean_cbow.training.trainer import Trainer
-from korean_cbow.training.update import looks_renamed, updated
+from korean_cbow.training.update import updated
 
 ModelOutput = Annotated[Path, Parameter(name=["--output", "-o"], help="The model file to write.")]
 Dataset = Annotated[str | None, Parameter(help="A public data set instead of a file: nsmc.")]
-TrainingFile = Annotated[
-    Path | None,
-    Parameter(name="--train", allow_leading_hyphen=True, help="A labelled file."),
+TrainingFiles = Annotated[
+    list[Path] | None,
+    Parameter(name="--train", help="Labelled files. For a text in several, the last one counts."),
 ]
 BUNDLED = "bundled"
 
 
 def train(
-    file: TrainingFile = None,
+    files: TrainingFiles = None,
     *,
     output: ModelOutput,
     dataset: Dataset = None,
@@ -45,43 +45,61 @@ def train(
     Parameters
     ----------
     start_from
-        Add the examples to this model, or to "bundled", instead of starting from nothing.
+        Add the examples to this model. With "bundled", to the bundled model if that does better
+        on held-out rows than starting from nothing.
     quantize
         Store vectors in one byte a number, for a smaller file.
     """
     if start_from and recipe != RecipeOptions():
         raise InputError("--start-from keeps that model's recipe, so it takes no recipe options.")
     built = recipe.build()
-    start = start_from and load_model(None if start_from == BUNDLED else start_from)
-    examples = read_training_examples(file, dataset, output, recipe, reading)
-    if isinstance(start, Model):
-        if looks_renamed(start, examples.label):
-            check_shared_labels(start.labels, examples.label)
-        model = updated(start, examples.text, examples.label)
-    else:
+    start = load_model(None if start_from == BUNDLED else start_from) if start_from else None
+    examples = read_training_examples(files, dataset, output, recipe, reading)
+    if start is None:
         model = Trainer(examples.text, examples.label).fit(built)
+    elif start_from == BUNDLED:
+        model, start_from = _from_best_start(start, examples)
+    else:
+        model = updated(start, examples.text, examples.label)
     save_model(model, output, quantize)
-    report_saved(model, output, json, {"rows": len(examples)})
+    report_saved(model, output, json, {"rows": len(examples), "started_from": start_from})
+
+
+def _from_best_start(bundled: Model, examples: pd.DataFrame) -> tuple[Model, str | None]:
+    from korean_cbow.analysis.best_start import best_start
+
+    model, is_update, scores = best_start(bundled, examples)
+    if scores:
+        note(
+            f"Macro F1 on held-out rows: {scores[0]:.1%} from the bundled model, "
+            f"{scores[1]:.1%} from nothing."
+        )
+    elif not is_update:
+        note(
+            f"The bundled model gives a text one of {listed(bundled.labels)}, which does not suit "
+            "these labels. Numbers can be renamed, as in --ratings 0=부정,1=긍정."
+        )
+    note("Started from the bundled model." if is_update else "Started from nothing.")
+    return model, BUNDLED if is_update else None
 
 
 def read_training_examples(
-    file: Path | None,
+    files: list[Path] | None,
     dataset: str | None,
     output: Path,
     recipe: RecipeOptions,
     reading: InputOptions,
 ) -> pd.DataFrame:
-    if (file is None) == (dataset is None):
+    if bool(files) == (dataset is not None):
         raise InputError("Give a labelled file or --dataset, and not both.")
-    file = file or dataset_files(str(dataset))[0]
-    check_writable(output)
-    refuse_overwrite(output, file, *recipe.files)
-    if file_ending(output) in (
-        *OUTPUT_ENDINGS,
-        ".txt",
-    ):  # Likelier a slip than a wish to lose a table.
-        raise InputError(f"{output} is the name of a table, not a model. End it with .kcbow.")
-    return reading.read(file)
+    files = files or [dataset_files(str(dataset))[0]]
+    refuse_overwrite(output, *files, *recipe.files)
+    check_replaceable(output, "model")
+    tables = [reading.read(file) for file in files]
+    examples = joined_examples(tables)
+    if replaced := sum(map(len, tables)) - len(examples):
+        note(f"Rows left out because a later file has their text: {replaced:,}.")
+    return examples
 
 
 def report_saved(model: Model, output: Path, json: bool, more: dict[str, Any]) -> None:

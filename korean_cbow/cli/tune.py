@@ -7,7 +7,7 @@ from korean_cbow.cli.recipe_options import RecipeOptions
 from korean_cbow.cli.train import (
     Dataset,
     ModelOutput,
-    TrainingFile,
+    TrainingFiles,
     read_training_examples,
     report_saved,
 )
@@ -15,7 +15,7 @@ from korean_cbow.model.file import save_model
 
 
 def tune(
-    file: TrainingFile = None,
+    files: TrainingFiles = None,
     *,
     output: ModelOutput,
     dataset: Dataset = None,
@@ -35,7 +35,7 @@ def tune(
     """
     start = recipe.build()
     tuned = tuning.tune(
-        read_training_examples(file, dataset, output, recipe, reading), start, seconds
+        read_training_examples(files, dataset, output, recipe, reading), start, seconds
     )
     save_model(tuned.model, output)
     if not json:

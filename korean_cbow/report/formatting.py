@@ -5,8 +5,11 @@ from typing import Any
 import pandas as pd
 
 from korean_cbow.analysis.comparison import Comparison
+from korean_cbow.analysis.metrics import Evaluation
 from korean_cbow.report.wording import Phrases
+from korean_cbow.training.targets import listed
 
+_LOPSIDED = 0.8  # The share of the commonest label.
 _LONGEST_TEXT = 300
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF], " ")
 
@@ -55,3 +58,21 @@ def ranking(comparison: Comparison, say: Phrases) -> pd.DataFrame:
 
 def _optional(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
+
+
+def verdicts(evaluation: Evaluation, say: Phrases) -> list[str]:
+    """What a reader must know before trusting the accuracy, in plain sentences."""
+    guess, score = evaluation.baseline
+    sentences = [say["baseline"].format(cell(guess), score)]
+    if not evaluation.beats_baseline:
+        sentences.append(say["no_better"])
+    if score > _LOPSIDED:
+        sentences.append(say["lopsided"])
+    if missed := evaluation.never_found:
+        sentences.append(say["never_found"].format(listed(missed)))
+    if (rest := evaluation.accuracy_without_overlap) is not None:
+        overlap = evaluation.overlap
+        sentences.append(say["overlap"].format(overlap, overlap / evaluation.total, rest))
+    elif evaluation.overlap:
+        sentences.append(say["all_overlap"])
+    return sentences

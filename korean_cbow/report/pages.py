@@ -16,7 +16,7 @@ from korean_cbow.report.charts import cluster_colour, cluster_map, label_chart, 
 from korean_cbow.report.confusion import MOST_LABELS, confusion_of
 from korean_cbow.report.files import PAGE_ENDINGS, check_ending
 from korean_cbow.report.font import web_font
-from korean_cbow.report.formatting import cell, ranking, shorten, standing
+from korean_cbow.report.formatting import cell, ranking, shorten, standing, verdicts
 from korean_cbow.report.wording import DEFAULT_LANGUAGE, Language, Phrases, phrases
 from korean_cbow.tables.source import FilePath
 
@@ -71,6 +71,7 @@ def _details(evaluation: Evaluation, say: Phrases) -> dict[str, Any]:
         charted = charted.sort_values(["f1", "support"], ascending=[True, False])[:MOST_LABELS]
     return {
         "evaluation": evaluation,
+        "verdicts": verdicts(evaluation, say),
         "label_chart": label_chart(charted, say),
         "confusion": confusion_of(evaluation, say),
         "mistakes": label_errors(evaluation).head(_MOST_MISTAKES).to_dict("records"),

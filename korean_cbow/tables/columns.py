@@ -8,9 +8,12 @@ from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.names import (
     LABEL_NAMES,
+    PREDICTED_LABEL,
+    PREDICTED_PROBABILITY,
     RATING_NAMES,
     TEXT_NAMES,
     is_other_name,
+    name_key,
     name_rank,
     same_name,
 )
@@ -93,6 +96,11 @@ class Columns:
         found = self._best_named(free, ranked) or self._likely_labels(free, texts[0])
         if len(found) != 1:
             raise self._unclear("label", found, "--label-column")
+        if self._holds_predictions(found[0]):
+            raise self.error(
+                f"looks like the output of predict: {self.title(found[0])} holds a model's "
+                "answers. Name the column of true labels with --label-column, even if it is that."
+            )
         return found[0]
 
     def error(self, problem: str) -> InputError:
@@ -115,6 +123,10 @@ class Columns:
     def _may_be_label(column: Profile) -> bool:
         is_listing = column.lists > 0.3 and (column.spaced < 0.5 or not column.is_wordy)
         return column.distinct <= 0.9 * column.filled or is_listing
+
+    def _holds_predictions(self, at: int) -> bool:
+        own, following = map(name_key, [*self.names, ""][at : at + 2])
+        return bool(PREDICTED_LABEL.fullmatch(own) and PREDICTED_PROBABILITY.fullmatch(following))
 
     def _is_tag(self, at: int) -> bool:
         return self.profiles[at].is_category and self.profiles[at].spaced < 0.5

@@ -18,6 +18,7 @@ from korean_cbow.tables.report import ReadReport
 from korean_cbow.tables.source import FilePath
 from korean_cbow.tables.table import Batch, Table
 from korean_cbow.tables.texts import batch_texts
+from korean_cbow.text.copies import copy_keys
 
 _TOTALS = {"total", "sum", "합계", "총계", "총합", "계"}
 
@@ -100,6 +101,16 @@ def read_labelled(
     where = f"In {table.name}, {table.title(label_at)}"
     chosen = labels.take(list(compress(labels.cells, kept)), columns.names[label_at], where)
     return pd.DataFrame({"text": texts, "label": chosen}), report
+
+
+def joined_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One table, in which a later table's rows take the place of their copies in earlier ones."""
+    joined = tables[0]
+    for later in tables[1:]:
+        replaced = set(copy_keys(later.text.tolist()))
+        kept = [key not in replaced for key in copy_keys(joined.text.tolist())]
+        joined = pd.concat([joined[kept], later], ignore_index=True)
+    return joined
 
 
 def _gather(table: Table) -> Batch:

@@ -46,6 +46,9 @@ OTHER_NAMES = re.compile(
     "(?:review|created)?(?:date|time|timestamp|at)|타임스탬프|날짜|일자|일시|(?:작성|등록)일[자시]?|"
     "url|link|author|writer|user|username|nickname|작성자|닉네임"
 )
+# The columns that `predict` adds.
+PREDICTED_LABEL = re.compile("(?:predicted)?labels?")
+PREDICTED_PROBABILITY = re.compile("(?:predicted)?probabilit(?:y|ies)")
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
 _LONGEST_NAME = 40
 

@@ -25,6 +25,13 @@ def test_repeats_conflicts_and_overlap_ignore_spacing_and_case():
     assert audit.findings().finding.tolist() == ["duplicate", "duplicate", "conflict", "overlap"]
 
 
+def test_near_copies_are_duplicates_but_only_copies_conflict():
+    train = table(("좋다", "a"), ("좋다!ㅋㅋ", "a"), ("좋다?", "b"), ("ㅋㅋ", "a"), ("ㅠㅠ", "a"))
+    audit = check_examples(train, test=table(("!!", "a"), ("좋다 👍", "b")))
+    assert (pairs(audit.duplicates), pairs(audit.conflicts)) == ([[1, 0]], [])
+    assert pairs(audit.overlap) == [[1, 0]]
+
+
 def test_the_order_of_several_labels_is_no_conflict():
     audit = check_examples(table(("글", ["a", "b"]), ("글", ["b", "a"]), ("글", ["a"]), ("빈", [])))
     assert (pairs(audit.duplicates), pairs(audit.conflicts)) == ([[1, 0]], [[2, 0]])
@@ -49,7 +56,7 @@ def test_a_rare_label_is_noted_and_not_suspected(sample):
     audit = check_examples(examples, min_probability=0)
     assert "드묾" not in audit.suspects.label.tolist()
     assert "too few to learn: 드묾" in audit.notes[0]
-    assert "--class-weight balanced" in audit.notes[1]
+    assert "each label's F1" in audit.notes[1]
 
 
 def test_what_cannot_be_computed_is_left_out_with_a_note(sample):

@@ -130,8 +130,9 @@ def test_multi_label_recipes_rank_by_macro_f1(sample):
 
 
 def test_the_p_value_is_mcnemars_times_the_number_of_pairs():
-    first = Evaluation(pd.DataFrame({"label": "a", "correct": [True] * 42 + [False] * 2}))
-    second = Evaluation(pd.DataFrame({"label": "a", "correct": [False] * 12 + [True] * 32}))
+    rows = pd.DataFrame({"text": [f"글 {n}" for n in range(44)], "label": "a"})
+    first = Evaluation(rows.assign(correct=[True] * 42 + [False] * 2))
+    second = Evaluation(rows.assign(correct=[False] * 12 + [True] * 32))
     exact = 2 * binom.cdf(2, 14, 0.5)
     assert paired_p_value(first, second) == pytest.approx(exact)
     assert paired_p_value(second, first, models=4) == pytest.approx(6 * exact)
