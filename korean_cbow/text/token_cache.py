@@ -3,23 +3,34 @@
 import hashlib
 import os
 import sqlite3
+import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from korean_cbow.cache import cache_folder
 from korean_cbow.errors import InputError
 
 DEFAULT_MEGABYTES = 500
 _SIZE_VARIABLE = "KOREAN_CBOW_TOKEN_CACHE_MB"
-_REVISION = 1  # Raise it whenever the normaliser or an adapter changes any token.
+
+
+def _code_version() -> str:
+    """Changes with any code that could change a token, so that an upgrade gets no stale ones."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    code = hashlib.sha256(b"".join(file.read_bytes() for file in files))
+    return f"{code.hexdigest()} {unicodedata.unidata_version}"
+
+
+_CODE_VERSION = _code_version()
 
 
 class TokenCache:
     """A cache that is locked, damaged or read-only acts as an empty one."""
 
     def __init__(self, settings: str) -> None:
-        self._path = cache_folder() / "tokens" / "tokens.sqlite"
-        self._salt = hashlib.sha256(f"{_REVISION} {settings}".encode()).digest()
+        self._salt = hashlib.sha256(f"{_CODE_VERSION} {settings}".encode()).digest()
         megabytes = os.environ.get(_SIZE_VARIABLE) or str(DEFAULT_MEGABYTES)
         if not megabytes.isdecimal():
             raise InputError(f"Set {_SIZE_VARIABLE} to a whole number, or to 0 for no cache.")
@@ -31,19 +42,26 @@ class TokenCache:
         if self._most_bytes:
             with self._ignoring_faults(), self._transaction() as database:
                 for text in texts:
-                    query = "SELECT line FROM tokens WHERE key = ?"
-                    if row := database.execute(query, [self._key(text)]).fetchone():
-                        found[text] = row[0]
+                    query = "SELECT CAST(line AS BLOB), crc FROM lines WHERE key = ?"
+                    row = database.execute(query, [key := self._key(text)]).fetchone()
+                    # SQLite does not notice damage within a value.
+                    if row and row[1] == zlib.crc32(key + (row[0] or b"")):
+                        found[text] = (row[0] or b"").decode()
         return found
 
     def write(self, lines: Mapping[str, str]) -> None:
         """Store each text's line, dropping the oldest lines to stay within the size limit."""
         if self._most_bytes:
             with self._ignoring_faults(), self._transaction() as database:
-                rows = ((self._key(text), line) for text, line in lines.items())
-                database.executemany("INSERT OR IGNORE INTO tokens VALUES (?, ?)", rows)
+                pairs = ((self._key(text), line.encode()) for text, line in lines.items())
+                rows = ((key, line, zlib.crc32(key + line)) for key, line in pairs)
+                database.executemany("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", rows)
                 while _bytes_used(database) > self._most_bytes and _drop_oldest(database):
                     pass
+
+    @property
+    def _path(self) -> Path:
+        return cache_folder() / "tokens" / "tokens.sqlite"
 
     def _key(self, text: str) -> bytes:
         content = text.encode(errors="surrogatepass")
@@ -56,16 +74,18 @@ class TokenCache:
             self._path.touch(mode=0o600, exist_ok=False)
         with closing(sqlite3.connect(self._path, timeout=1)) as database, database:
             database.execute("PRAGMA auto_vacuum = FULL")
-            database.execute("CREATE TABLE IF NOT EXISTS tokens (key BLOB UNIQUE, line TEXT)")
+            # An earlier release's table, which may hold the output of a tagger that never started.
+            database.execute("DROP TABLE IF EXISTS tokens")
+            database.execute("CREATE TABLE IF NOT EXISTS lines (key BLOB UNIQUE, line BLOB, crc)")
             yield database
 
     @contextmanager
     def _ignoring_faults(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.OperationalError):
+        except (OSError, RuntimeError, sqlite3.OperationalError):  # RuntimeError: no home folder.
             pass
-        except sqlite3.DatabaseError:  # Damaged: start again.
+        except (sqlite3.DatabaseError, UnicodeError, MemoryError):  # Damaged: start again.
             with suppress(OSError):
                 self._path.unlink()
 
@@ -78,6 +98,6 @@ def _bytes_used(database: sqlite3.Connection) -> int:
 
 def _drop_oldest(database: sqlite3.Connection) -> int:
     """Delete the oldest quarter of the lines; how many that was."""
-    query = """DELETE FROM tokens
-               WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM tokens)"""
+    query = """DELETE FROM lines
+               WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM lines)"""
     return database.execute(query).rowcount

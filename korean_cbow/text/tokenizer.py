@@ -171,7 +171,8 @@ def _split(line: str) -> list[str]:
 
 @lru_cache(maxsize=16)
 def _shared_tagger(tagger_type: type[Tagger], user_words: tuple[str, ...]) -> Tagger:
-    return tagger_type(dict(entry.split("\t") for entry in user_words))
+    with tagger_type.starting():
+        return tagger_type(dict(entry.split("\t") for entry in user_words))
 
 
 @cache

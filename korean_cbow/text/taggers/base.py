@@ -1,10 +1,11 @@
 """What the tokenizer asks of a tagger."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import ClassVar
 
-from korean_cbow.errors import import_extra
+from korean_cbow.errors import InputError, import_extra
 
 Tagged = list[tuple[str, str]]
 
@@ -41,6 +42,21 @@ class Tagger:
         for module in cls.modules:
             if find_spec(module) is None:
                 import_extra(module, cls.extra)
+
+    @classmethod
+    @contextmanager
+    def starting(cls) -> Iterator[None]:
+        """Report any failure to start, whatever the library raises."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(
+                f"The {cls.__name__.lower()} tokenizer could not start ({str(error).strip()}). "
+                "Install it again, in a folder whose path has only English letters and no spaces, "
+                "or choose another tokenizer."
+            ) from error
 
     def pos(self, text: str) -> Tagged:
         """Each token with its part of speech."""

@@ -1,9 +1,33 @@
 """Hannanum, through konlpy."""
 
 import re
+from typing import Any
 
 from korean_cbow.text.taggers.guarded import LETTERS_AND_EMOJI
-from korean_cbow.text.taggers.java import JavaTagger
+from korean_cbow.text.taggers.java import JavaTagger, konlpy_folder
+
+_PACKAGE = "kr.ac.kaist.swrc.jhannanum"
+# konlpy's nine-tag pipeline: the method that adds a plugin, its class, and its settings file.
+_STEPS = (
+    ("appendPlainTextProcessor", "PlainTextProcessor.SentenceSegmentor.SentenceSegmentor", None),
+    (
+        "appendPlainTextProcessor",
+        "PlainTextProcessor.InformalSentenceFilter.InformalSentenceFilter",
+        None,
+    ),
+    (
+        "setMorphAnalyzer",
+        "MorphAnalyzer.ChartMorphAnalyzer.ChartMorphAnalyzer",
+        "conf/plugin/MajorPlugin/MorphAnalyzer/ChartMorphAnalyzer.json",
+    ),
+    ("appendMorphemeProcessor", "MorphemeProcessor.UnknownMorphProcessor.UnknownProcessor", None),
+    (
+        "setPosTagger",
+        "PosTagger.HmmPosTagger.HMMTagger",
+        "conf/plugin/MajorPlugin/PosTagger/HmmPosTagger.json",
+    ),
+    ("appendPosProcessor", "PosProcessor.SimplePOSResult09.SimplePOSResult09", None),
+)
 
 
 class Hannanum(JavaTagger):
@@ -15,3 +39,18 @@ class Hannanum(JavaTagger):
     longest_run = 30  # Longer runs overflow its tables.
     # It turns 좋다ㅋㅋ into 좋닼ㅋ and repeats Hanja; konlpy drops the text after a slash.
     withheld = re.compile(rf"{LETTERS_AND_EMOJI}|[\u3400-\u9fff]+|/")
+
+    def new_engine(self, **options: str) -> Any:
+        """konlpy would look for the dictionary by a URL, which fails on a space or Hangul."""
+        from jpype import JClass
+
+        workflow = JClass(f"{_PACKAGE}.hannanum.Workflow")(str(konlpy_folder()))
+        for add, plugin, settings in _STEPS:
+            group = "MajorPlugin" if settings else "SupplementPlugin"
+            getattr(workflow, add)(JClass(f"{_PACKAGE}.plugin.{group}.{plugin}")(), settings)
+        workflow.activateWorkflow(False)  # No threads of its own.
+        engine = super().new_engine()
+        field = engine.jhi.getClass().getDeclaredField("wfPos09")
+        field.setAccessible(True)
+        field.set(engine.jhi, workflow)
+        return engine
