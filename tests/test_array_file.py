@@ -3,7 +3,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from korean_cbow import InputError
-from korean_cbow.array_file import read_arrays, write_arrays
+from korean_cbow.array_file import check_replaceable, pack_arrays, read_arrays, write_arrays
 
 
 @pytest.fixture
@@ -48,3 +48,25 @@ def test_newer_and_foreign_files_are_told_apart(path, tmp_path):
     for foreign in (path, tmp_path / "other", tmp_path / "text"):
         with pytest.raises(InputError, match="not a korean-cbow vector file"):
             read_arrays(foreign, "vector", 1)
+
+
+@pytest.mark.parametrize("name", ["data.xls", "DATA.XLSM", "data.csv.gz", "data.txt", "a.ods"])
+def test_a_model_takes_no_tables_name(tmp_path, name):
+    with pytest.raises(InputError, match="name of a table"):
+        check_replaceable(tmp_path / name, "model")
+
+
+def test_only_an_empty_file_or_one_of_the_same_kind_is_replaced(path):
+    whole = path.read_bytes()
+    for content in (b"", whole, whole[:100]):
+        path.write_bytes(content)
+        check_replaceable(path, "model")
+        write_arrays(path, "model", 1, {}, {"new": True})
+        assert read_arrays(path, "model", 1) == ({}, {"new": True})
+    for content in (b"text,label\n", pack_arrays("vectors", 1, {}, {})):
+        path.write_bytes(content)
+        with pytest.raises(InputError, match="not a model file"):
+            check_replaceable(path, "model")
+        with pytest.raises(InputError, match="not a model file"):
+            write_arrays(path, "model", 1, {}, {})
+        assert path.read_bytes() == content

@@ -64,8 +64,9 @@ def predict(
         rows = annotate_file(file, output, classify, labels=fitted.labels, **options)
     elif output:
         from korean_cbow.tables.table import Batch
-        from korean_cbow.tables.write import write_batches
+        from korean_cbow.tables.write import check_output, write_batches
 
+        check_output(output)
         columns, rows = {"text": list(texts), **classify(texts)}, len(texts)
         write_batches([Batch(list(columns), list(columns.values()), range(rows))], output)
     elif file:

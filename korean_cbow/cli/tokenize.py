@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from korean_cbow.atomic import atomic_path, refuse_overwrite
+from korean_cbow.atomic import atomic_path, check_writable, refuse_overwrite
 from korean_cbow.cli.input_options import TextOptions
 from korean_cbow.cli.output import JsonFlag, note, print_json
 from korean_cbow.cli.tokenizer_options import TokenizerOptions
@@ -51,6 +51,8 @@ def tokenize(
     if file is None and reading != _NO_READING:
         raise InputError("--text-column, --encoding and --sheet need --file.")
     refuse_overwrite(output, file, options.user_words, options.stop_words)
+    if output is not None:
+        check_writable(output)
     source: Iterable[str] = texts
     if file is not None:
         from korean_cbow.tables.texts import iter_texts
@@ -79,6 +81,7 @@ def _lines(batch: Columns) -> str:
 
 
 def _save(batches: Iterable[Columns], output: Path, json: bool) -> None:
+    from korean_cbow.array_file import check_kind
     from korean_cbow.tables.source import file_ending
     from korean_cbow.tables.table import Batch
     from korean_cbow.tables.write import OUTPUT_ENDINGS, write_batches
@@ -90,9 +93,17 @@ def _save(batches: Iterable[Columns], output: Path, json: bool) -> None:
         tables = (Batch(list(it), list(it.values()), range(len(it["text"]))) for it in batches)
         write_batches(tables, output)
         return
+    check_kind(output, "token", _is_plain_text, (".txt", ".tsv"))
     packed = output.suffix.lower() == ".gz"
     with (
         atomic_path(output) as scratch,
         gzip.open(scratch, "wb", 1) if packed else scratch.open("wb") as lines,
     ):
         lines.writelines(_lines(batch).encode() for batch in batches)
+
+
+def _is_plain_text(path: Path) -> bool:
+    from korean_cbow.tables.source import open_source
+
+    with open_source(path) as source:
+        return b"\0" not in source.stream.read(10_000)

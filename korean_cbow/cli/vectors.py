@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.atomic import check_writable, refuse_overwrite
 from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
 from korean_cbow.cli.recipe_options import key_values
 from korean_cbow.cli.tokenizer_options import TokenizerOptions
@@ -77,9 +77,8 @@ def train(
     options = tokenizer_options or TokenizerOptions()
     check_params(embedding, params)
     check_sizes(dim, random_state)
-    format = choose_format(output, format)
-    inputs = *corpus, params.get("start_from")
-    refuse_overwrite(output, *inputs, options.user_words, options.stop_words)
+    inputs = *corpus, params.get("start_from"), options.user_words, options.stop_words
+    format = _checked_format(output, format, *inputs)
     tokens = TokenCorpus.build(options.build(tokenizer), sources=corpus, tokenized=tokenized)
     vectors = build_vectors(embedding, tokens, dim=dim, random_state=random_state, params=params)
     _save(vectors, output, format, json, tokens=tokens.token_count, history=vectors.history)
@@ -174,9 +173,14 @@ def convert(
     json: JsonFlag = False,
 ) -> None:
     """Write a vector file in another format."""
-    format = choose_format(output, format)
-    refuse_overwrite(output, vectors)
+    format = _checked_format(output, format, vectors)
     _save(WordVectors.load(vectors, trust_pickle), output, format, json)
+
+
+def _checked_format(output: Path, format: str | None, *inputs: object) -> str:
+    refuse_overwrite(output, *inputs)
+    check_writable(output)
+    return choose_format(output, format)
 
 
 def _save(vectors: WordVectors, output: Path, format: str, json: bool, **figures: object) -> None:

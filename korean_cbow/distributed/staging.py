@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from korean_cbow.atomic import check_writable, kept_on_failure, private_folder_beside
 from korean_cbow.errors import InputError
 
 # Lists the parts that we wrote, which alone a later run may replace. Readers skip dot files.
@@ -17,17 +18,20 @@ _REMOVAL_TRIES = 20
 
 @contextmanager
 def scratch_beside(output: Path) -> Iterator[Path]:
-    """A hidden folder on the output's disk. Unlike `tempfile`'s, it has the usual permissions."""
-    scratch = output.with_name(f".{os.urandom(6).hex()}.part")
-    scratch.mkdir(parents=True)
-    try:
-        yield scratch
-    finally:
-        for _ in range(_REMOVAL_TRIES):  # After a failure, other workers may still be writing.
-            shutil.rmtree(scratch, ignore_errors=True)
-            if not scratch.exists():
-                break
-            time.sleep(0.1)
+    """A folder on the output's disk for the workers, who may be other users.
+
+    It has the usual permissions, but a secret name in a folder that others cannot list.
+    """
+    with private_folder_beside(output, 0o711) as folder:
+        (scratch := folder / os.urandom(8).hex()).mkdir()
+        try:
+            yield scratch
+        finally:
+            for _ in range(_REMOVAL_TRIES):  # After a failure, other workers may still be writing.
+                shutil.rmtree(folder, ignore_errors=True)
+                if not folder.exists():
+                    break
+                time.sleep(0.1)
 
 
 def check_output_folder(output: Path, source: Path, parts: Collection[Path]) -> None:
@@ -36,22 +40,25 @@ def check_output_folder(output: Path, source: Path, parts: Collection[Path]) -> 
     if output.is_relative_to(source) or any(path.is_relative_to(output) for path in inputs):
         raise InputError(f"The output {output} overlaps the input. Choose a folder beside it.")
     _check_replaceable(output)
+    for file in filter(Path.is_file, output.rglob("*")):
+        check_writable(file)
 
 
 def publish(scratch: Path, parts: Collection[Path], output: Path) -> None:
     """Make the parts the output. What a killed worker half wrote stays behind in `scratch`."""
-    _check_replaceable(output)
-    with scratch_beside(output) as stage:
+    with private_folder_beside(output) as stage:
         new, old = stage / "new", stage / "old"
         for part in parts:
             (new / part).parent.mkdir(parents=True, exist_ok=True)
             (scratch / part).rename(new / part)
         (new / MANIFEST).write_text(json.dumps([part.as_posix() for part in parts]), "utf-8")
         try:
-            if output.exists():
-                shutil.copymode(output, new)
-                output.rename(old)
-            new.rename(output)
+            with kept_on_failure(new, output):
+                _check_replaceable(output)
+                if output.exists():
+                    shutil.copymode(output, new)
+                    output.rename(old)
+                new.rename(output)
         finally:
             if old.exists() and not output.exists():
                 old.rename(output)

@@ -1,14 +1,16 @@
 """Choosing a vector file's format: by its content when reading, by its name when writing."""
 
+import codecs
 import gzip
 import mmap
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from korean_cbow.array_file import read_arrays, write_arrays
+from korean_cbow.array_file import check_kind, pack_arrays, read_arrays
 from korean_cbow.atomic import atomic_path
 from korean_cbow.embeddings.formats import fasttext_binary, gensim_pickle, text, word2vec_binary
 from korean_cbow.embeddings.table import WordVectors
@@ -17,15 +19,17 @@ from korean_cbow.tables.source import file_ending, open_source
 
 NATIVE = "kvec"
 _KIND, _VERSION = "vectors", 1
+_HEAD_BYTES = 200_000
 
 _WRITERS: dict[str, Callable[[WordVectors, Any], None]] = {
+    NATIVE: lambda vectors, file: file.write(pack_arrays(_KIND, _VERSION, *vectors.to_arrays())),
     "word2vec": partial(text.write_text, separator=" ", header=True),
     "word2vec-binary": word2vec_binary.write_word2vec_binary,
     "fasttext-binary": fasttext_binary.write_fasttext_binary,
     "glove": partial(text.write_text, separator=" ", header=False),
     "swivel": partial(text.write_text, separator="\t", header=False),
 }
-FORMATS = (NATIVE, *_WRITERS)
+FORMATS = tuple(_WRITERS)
 _ENDINGS = {
     ".kvec": NATIVE,
     ".vec": "word2vec",
@@ -41,7 +45,7 @@ def load_vectors(path: str | os.PathLike[str], trust_pickle: bool = False) -> Wo
     if not path.is_file():
         raise InputError(f"There is no vector file at {path}.")
     with open_source(path) as source:
-        head = source.stream.read(200_000)
+        head = source.stream.read(_HEAD_BYTES)
     if head[4:10] == b'\0\0\0\0{"':  # A safetensors header's length, and its start.
         return WordVectors.from_arrays(*read_arrays(path, _KIND, _VERSION))
     if fasttext_binary.is_fasttext_binary(head):
@@ -61,11 +65,10 @@ def choose_format(path: str | os.PathLike[str], format: str | None = None) -> st
             f"Cannot tell which vector format {path} should have. End the name in one of "
             f"{', '.join(_ENDINGS)}, or name a format: {', '.join(FORMATS)}."
         )
-    if Path(path).is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
     check_name("vector format", format, FORMATS)
     if format == NATIVE and Path(path).suffix.lower() == ".gz":
         raise InputError(f"A {NATIVE} file cannot be gzipped. Drop the .gz from {path}.")
+    check_kind(path, _KIND, _holds_vectors, () if format == NATIVE else tuple(_ENDINGS))
     return format
 
 
@@ -82,9 +85,6 @@ def what_is_lost(vectors: WordVectors, format: str) -> list[str]:
 
 def save_vectors(vectors: WordVectors, path: str | os.PathLike[str], format: str | None) -> None:
     format = choose_format(path, format)
-    if format == NATIVE:
-        write_arrays(path, _KIND, _VERSION, *vectors.to_arrays())
-        return
     zipped = Path(path).suffix.lower() == ".gz"
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         if zipped:
@@ -92,6 +92,25 @@ def save_vectors(vectors: WordVectors, path: str | os.PathLike[str], format: str
                 _WRITERS[format](vectors, packed)
         else:
             _WRITERS[format](vectors, file)
+
+
+def _holds_vectors(path: Path) -> bool:
+    """Stricter than reading, which would take texts with numbers as labels for vectors."""
+    with open_source(path) as source:
+        head = source.stream.read(_HEAD_BYTES)
+    return bool(
+        fasttext_binary.is_fasttext_binary(head)
+        or word2vec_binary.is_word2vec_binary(head, file_ending(path) == ".bin")
+        or (gensim_pickle.is_pickle(head) and b"gensim" in head)
+        or _starts_as_text_vectors(head)
+    )
+
+
+def _starts_as_text_vectors(head: bytes) -> bool:
+    """A count and a dimension, or a line that ends in more decimals than a rating would."""
+    line = head.removeprefix(codecs.BOM_UTF8).partition(b"\n")[0].rstrip()
+    decimals = rb"([ \t]-?\d+\.\d*(e[-+]?\d+)?){2}$|[ \t]-?\d+\.\d{6,}(e[-+]?\d+)?$"
+    return bool(re.fullmatch(rb" *\d+ \d+", line) or re.search(decimals, line))
 
 
 def _content(path: Path) -> Any:
