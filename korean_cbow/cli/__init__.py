@@ -1,10 +1,14 @@
 """The command line: arguments in, results out."""
 
+import errno
 import io
 import os
+import signal
+import stat
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -43,15 +47,51 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Bad input exits 2 with one message."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A CP949 console has no emoji.
+            # Windows gives a pipe the locale's encoding. A terminal keeps what it can show.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:
-        build_app()(arguments, exit_on_error=False, print_error=False)
+        with _unwinding_on_signals():
+            build_app()(arguments, exit_on_error=False, print_error=False)
+            print(end="", flush=True)  # A closed pipe must show here, and not as Python exits.
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
+    except (InputError, CycloptsError, OSError) as error:
+        if not _is_closed_pipe(error):
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(2)
         # The reader left, as `head` does; keep Python from failing again on its last flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (InputError, CycloptsError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows says EINVAL, as it also does for a bad file name."""
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Exit by an exception when told to stop, so that scratch files with users' text go too."""
+
+    def stop(number: int, _: object) -> None:
+        owner = signal.getsignal(signal.SIGTERM)
+        if callable(owner) and owner is not stop:  # The server has its own way to shut down.
+            signal.raise_signal(signal.SIGTERM)
+        elif not isinstance(sys.exception(), SystemExit):  # A repeat must not cut the clean-up.
+            sys.exit(128 + number)
+
+    taken = []
+    with suppress(ValueError):  # Only the main thread may ask.
+        for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) == signal.SIG_DFL:  # Not so under nohup.
+                signal.signal(number, stop)
+                taken.append(number)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)

@@ -91,7 +91,7 @@ def test_a_labelled_file_keeps_its_rows_and_columns(cli, sample):
     assert (table.label == table.predicted_label).mean() > 0.8
 
 
-def test_standard_input_and_a_cp949_console():
+def test_standard_input_and_pipes_in_a_cp949_locale():
     console = os.environ | {"PYTHONIOENCODING": "cp949"}
     piped = process(
         "-m", "korean_cbow", "predict", "--json", input="꿀잼 👍\n".encode(), env=console
@@ -99,7 +99,7 @@ def test_standard_input_and_a_cp949_console():
     assert json.loads(piped.stdout)["text"] == "꿀잼 👍"
     shown = process("-m", "korean_cbow", "explain", "꿀잼 👍\x1b[2J", env=console)
     assert shown.returncode == 0
-    assert "긍정" in shown.stdout.decode("cp949")
+    assert "긍정" in shown.stdout.decode()
     assert b"\x1b" not in shown.stdout
 
 
