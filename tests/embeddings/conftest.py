@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from korean_cbow.embeddings.builders import build_vectors
+from korean_cbow.embeddings.builders import BUILDERS, build_vectors
 from korean_cbow.embeddings.corpus import TokenCorpus
 
 TOPICS = [
@@ -9,6 +9,14 @@ TOPICS = [
     ["축구", "축구공", "야구", "야구공", "농구", "배구", "골프", "수영"],
     ["서울", "부산", "대구", "인천", "광주", "대전", "울산", "제주 도"],
 ]
+
+
+@pytest.fixture(autouse=True)
+def skip_absent_builder(request):
+    """Skip a test whose `name` is a builder that this Python lacks."""
+    name = request.node.callspec.params.get("name") if hasattr(request.node, "callspec") else None
+    if name in BUILDERS and BUILDERS[name].needs_gensim:
+        pytest.importorskip("gensim")
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +33,7 @@ def topic_corpus():
 
 @pytest.fixture(scope="session")
 def subword_vectors(topic_corpus):
+    pytest.importorskip("gensim")
     params = {"jamo": False, "subsample": 0, "epochs": 5}
     return build_vectors("fasttext", topic_corpus, dim=8, random_state=0, params=params)
 

@@ -37,7 +37,8 @@ def test_six_sentences_give_vectors_longer_than_the_vocabulary(name):
 @pytest.mark.parametrize("name", BUILDERS)
 def test_a_seed_fixes_the_vectors_at_any_thread_count(name, monkeypatch):
     rng = np.random.default_rng(0)
-    corpus = TokenCorpus("\t".join(map(str, rng.integers(1_300, size=10))) for _ in range(500))
+    syllables = [chr(ord("가") + number) for number in range(1_300)]
+    corpus = TokenCorpus("\t".join(rng.choice(syllables, 10)) for _ in range(500))
     params = {"epochs": 2} if name in having("epochs") else {}
 
     def build(threads, seed):
@@ -85,6 +86,7 @@ def test_min_count_and_max_words_bound_the_vocabulary():
 
 
 def test_parameters_may_be_command_line_strings_or_numpy_numbers():
+    pytest.importorskip("gensim")
     builder = check_params("fasttext", {"jamo": "false", "window": "3", "epochs": np.int64(2)})
     assert (builder.jamo, builder.window, builder.epochs) == (False, 3, 2)
 
@@ -111,7 +113,7 @@ def test_bad_settings_are_explained(name, options, message, topic_corpus):
 
 def test_an_empty_corpus_is_refused():
     with pytest.raises(InputError, match="no tokens"):
-        build_vectors("word2vec", TokenCorpus(["", ""]))
+        build_vectors("ppmi", TokenCorpus(["", ""]))
 
 
 def test_a_corpus_that_teaches_nothing_is_refused():

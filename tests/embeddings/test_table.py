@@ -47,7 +47,7 @@ def test_an_unseen_word_gets_the_mean_of_its_ngrams_and_gibberish_nothing():
 @pytest.mark.parametrize("lengths", [(1, 1), (1, 3), (2, 4), (3, 6)])
 @pytest.mark.parametrize("word", ["밥", "김치찌개", "a😀b"])
 def test_ngrams_are_fasttexts(word, lengths):
-    from gensim.models.fasttext import compute_ngrams_bytes
+    compute_ngrams_bytes = pytest.importorskip("gensim.models.fasttext").compute_ngrams_bytes
 
     expected = [ngram.decode() for ngram in compute_ngrams_bytes(word, *lengths)]
     assert sorted(NgramRule(*lengths).ngrams(word)) == sorted(expected)

@@ -118,6 +118,8 @@ def test_a_cut_gzip_file_is_refused(tmp_path):
 
 
 def test_a_pickle_is_not_opened_without_trust(tmp_path):
+    pytest.importorskip("gensim")
+
     class Touch:
         def __reduce__(self):
             return Path.touch, (tmp_path / "ran",)

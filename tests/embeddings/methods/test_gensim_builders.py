@@ -5,6 +5,8 @@ from korean_cbow import InputError, WordVectors
 from korean_cbow.embeddings.builders import build_vectors
 from korean_cbow.embeddings.corpus import TokenCorpus
 
+pytest.importorskip("gensim")
+
 QUICK = {"epochs": 5, "subsample": 0}
 
 
