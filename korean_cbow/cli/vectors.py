@@ -9,7 +9,13 @@ from korean_cbow.atomic import check_writable, refuse_overwrite
 from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
 from korean_cbow.cli.recipe_options import key_values
 from korean_cbow.cli.tokenizer_options import TokenizerOptions
-from korean_cbow.embeddings.builders import DEFAULT_DIM, build_vectors, check_params, check_sizes
+from korean_cbow.embeddings.builders import (
+    DEFAULT_BUILDER,
+    DEFAULT_DIM,
+    build_vectors,
+    check_params,
+    check_sizes,
+)
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.formats.files import choose_format, what_is_lost
 from korean_cbow.embeddings.table import DEFAULT_TOP, WordVectors
@@ -42,7 +48,7 @@ def train(
     /,
     *,
     output: Annotated[Path, Parameter(alias="-o")],
-    embedding: str = "word2vec",
+    embedding: str = DEFAULT_BUILDER,
     embedding_param: list[str] | None = None,
     dim: int = DEFAULT_DIM,
     random_state: Annotated[int | None, Parameter(name="--seed")] = None,

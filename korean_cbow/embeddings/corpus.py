@@ -37,7 +37,7 @@ class TokenCorpus:
         counts = np.zeros(1, np.int64)
         with progress("Reading the corpus") as advance:
             for batch in text_batches(tabbed):
-                tokens = "\t\n\t".join([*map(mask_long_numbers, batch), ""]).split("\t")
+                tokens = "\t\n\t".join([*batch, ""]).split("\t")
                 ids = np.fromiter(map(first_seen.__getitem__, tokens), np.int32, len(tokens))
                 ids = ids[ids >= 0]
                 earlier, counts = counts, np.bincount(ids, minlength=len(counts))
@@ -58,11 +58,13 @@ class TokenCorpus:
         sources: Sequence[Source] = (),
         *,
         tokenized: bool = False,
+        masked: bool = False,
     ) -> "TokenCorpus":
         """Join training texts that are already tokenized with corpus files or lists of texts.
 
         A source that `tokenize` wrote, with tabs between tokens, is taken as it is.
         With `tokenized`, the other sources are split at spaces instead of by the tokenizer.
+        With `masked`, long numbers lose their digits, as they must for a model.
         """
         if isinstance(sources, str):
             raise InputError(f"Expected a list of corpus files, not one string: [{sources!r:.60}].")
@@ -72,7 +74,7 @@ class TokenCorpus:
             for source in sources:
                 yield from tabbed_lines(source, tokenizer, tokenized)
 
-        return cls(sentences(), tokenizer.name)
+        return cls(map(mask_long_numbers, sentences()) if masked else sentences(), tokenizer.name)
 
     @property
     def token_count(self) -> int:

@@ -109,7 +109,7 @@ class Materials:
         return self._once(
             "corpus",
             (recipe.tokenizer, recipe.corpus, with_texts),
-            lambda: TokenCorpus.build(recipe.tokenizer, tabbed, recipe.corpus),
+            lambda: TokenCorpus.build(recipe.tokenizer, tabbed, recipe.corpus, masked=True),
         )
 
     def _once(self, kind: str, key: Any, make: Callable[[], Made]) -> Made:

@@ -110,8 +110,8 @@ class Recipe:
             )
         if self.is_supervised:
             SupervisedSettings.parse(self.embedding_params)
-        elif is_builder(self.embedding):
-            check_params(str(self.embedding), self.embedding_params)
+        if is_builder(source):
+            check_params(str(source), None if self.is_supervised else self.embedding_params)
         if self.sif_a is not None and not (isinstance(self.sif_a, Real) and 0 < self.sif_a < 1e9):
             raise InputError(f"sif_a must be a number above 0, such as 0.001, not {self.sif_a!r}.")
         k = self.n_neighbors

@@ -25,6 +25,7 @@ def small_grid(*embedding, **lists):
 
 
 def test_the_default_grid_has_every_builder_twice_and_the_default_model():
+    pytest.importorskip("gensim")
     grid = [(recipe.embedding, recipe.weighting) for recipe in recipe_grid()]
     assert grid == [("supervised", "label"), *((b, w) for b in BUILDERS for w in ("sum", "sif"))]
 
