@@ -1,14 +1,26 @@
 """The error that users can fix, and the messages that several modules share."""
 
+import warnings
 from collections.abc import Collection
 from difflib import get_close_matches
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
+from typing import Any
+
+from korean_cbow.messages import Message
 
 
 class InputError(ValueError):
     """Bad input or options. The message gives the cause and the fix; the command line exits 2."""
+
+    def __init__(self, message: str | Message, /, **fields: Any) -> None:
+        self.message = message if isinstance(message, Message) else Message(message, **fields)
+        super().__init__(self.message)
+
+
+def warn(message: str | Message, /, **fields: Any) -> None:
+    warnings.warn(str(InputError(message, **fields)), stacklevel=3)
 
 
 def check_name(kind: str, name: object, valid: Collection[str]) -> None:

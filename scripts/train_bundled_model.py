@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from korean_cbow import CBoWClassifier, read_examples
-from korean_cbow.sentences.ngram_sum import NgramSum
+from korean_cbow.sentences.parts.ngram_sum import NgramSum
 from korean_cbow.sentences.pooling import VectorRows
 from korean_cbow.tables.datasets import dataset_files
 
@@ -32,6 +32,6 @@ if __name__ == "__main__":
     train = read_examples(dataset_files("nsmc")[0], ratings="0=부정,1=긍정")
     classifier = CBoWClassifier().fit(train.text, train.label)
     encoder = classifier.model_.encoder
-    encoder.ngrams = most_useful(encoder.ngrams, (LIMIT_BYTES - 50_000) // BYTES_AN_NGRAM)
+    encoder.parts[0] = most_useful(encoder.parts[0], (LIMIT_BYTES - 50_000) // BYTES_AN_NGRAM)
     classifier.save(TARGET, quantize=True)
     print(f"Saved {TARGET.name}: {TARGET.stat().st_size:,} bytes")

@@ -93,7 +93,4 @@ def test_a_model_made_with_it_predicts_and_learns(recipe, sample, remove_gensim)
     remove_gensim()
     loaded = CBoWClassifier.load("model")
     assert list(loaded.predict(texts)) == list(made.predict(texts))
-    assert (
-        loaded.partial_fit(sample.text[200:220], sample.label[200:220]).model_.recipe["texts"]
-        == 220
-    )
+    assert loaded.partial_fit(sample.text[200:220], sample.label[200:220]).model_.text_count == 220

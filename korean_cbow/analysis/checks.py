@@ -7,15 +7,21 @@ from typing import Any
 
 import pandas as pd
 
-from korean_cbow.analysis.evaluation import Trial
-from korean_cbow.analysis.suspects import DEFAULT_MIN_PROBABILITY, FEW_TEXTS, find_suspects
+from korean_cbow.analysis.evaluation import Trial, evaluate_recipe, split_examples
+from korean_cbow.analysis.evaluation.metrics import label_errors
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 from korean_cbow.model.model import check_min_probability
 from korean_cbow.tables.report import ReadReport
 from korean_cbow.text.copies import copy_keys, near_copy_groups
+from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.targets import listed
 
 DEFAULT_TOP = 10
+DEFAULT_MIN_PROBABILITY = 0.8
+_FEW_TEXTS, _LEAST_TEXTS = 5, 30  # Of one label, and in all: fewer cannot fill five folds.
+_MANY_TEXTS = 5_000  # From here a model learns enough from two thirds, by the fast preset.
 _LOPSIDED = 10  # The ratio of the largest label to the smallest.
 _COLUMNS = ["finding", "line", "text", "label", "other_line", "other_label", "probability"]
 
@@ -94,11 +100,11 @@ def check_examples(
         test_rows["group"] = Trial(rows, test_rows).overlap()
         overlap = _beside_first(test_rows, rows, ["group"])
         if unseen := [label for label in _label_counts(test_rows) if label not in labels]:
-            notes.append(f"Labels that only the test file has: {_some(unseen)}.")
+            notes.append(Message("Labels that only the test file has: {x}.", x=listed(unseen, 10)))
     try:
-        suspects = find_suspects(rows, labels, min_probability, random_state)
+        suspects = _suspects(rows, labels, min_probability, random_state)
     except InputError as error:
-        notes.append(f"Wrong labels were not looked for. {error}")
+        notes.append(Message("Wrong labels were not looked for. {why}", why=error.message))
     return Audit(
         rows=len(rows),
         labels=labels,
@@ -107,7 +113,7 @@ def check_examples(
         conflicts=_beside_first(conflicts, rows, ["key"]),
         overlap=overlap,
         suspects=suspects,
-        notes=notes,
+        notes=list(map(str, notes)),
     )
 
 
@@ -135,20 +141,41 @@ def _label_counts(rows: pd.DataFrame) -> dict[str, int]:
     return dict(Counter(chain.from_iterable(rows.label_key)).most_common())
 
 
-def _balance_notes(labels: dict[str, int]) -> list[str]:
+def _balance_notes(labels: dict[str, int]) -> list[Message]:
     if len(labels) < 2:
-        return ["Training needs at least two labels."]
+        return [Message("Training needs at least two labels.")]
     notes = []
-    if rare := [label for label, count in labels.items() if count < FEW_TEXTS]:
-        notes.append(f"Labels with fewer than {FEW_TEXTS} texts, too few to learn: {_some(rare)}.")
+    if rare := listed([label for label, count in labels.items() if count < _FEW_TEXTS], 10):
+        notes.append(Message("Labels with fewer than 5 texts, too few to learn: {x}.", x=rare))
     if (ratio := max(labels.values()) / min(labels.values())) >= _LOPSIDED:
-        notes.append(
-            f"The largest label has {ratio:,.0f} times the texts of the smallest. "
-            "Judge a model by each label's F1, since accuracy will say little."
+        lopsided = Message(
+            "The largest label has {ratio:,.0f} times the texts of the smallest. "
+            "Judge a model by each label's F1, since accuracy will say little.",
+            ratio=ratio,
         )
+        notes.append(lopsided)
     return notes
 
 
-def _some(labels: list[str]) -> str:
-    more = f" and {len(labels) - DEFAULT_TOP:,} more" if len(labels) > DEFAULT_TOP else ""
-    return ", ".join(labels[:DEFAULT_TOP]) + more
+def _suspects(
+    rows: pd.DataFrame, counts: dict[str, int], min_probability: float, seed: int | None
+) -> pd.DataFrame:
+    """Rows that lack a label which a model trained without them is sure of, the surest first.
+
+    `rows` has `line`, `text` and `label`, and `counts` gives each label's number of rows.
+    """
+    learnable = {label for label, count in counts.items() if count >= _FEW_TEXTS}
+    if len(rows) < _LEAST_TEXTS or len(learnable) < 2:
+        raise InputError("That takes 30 rows, and two labels with 5 texts each.")
+    folds, preset = (3, "fast") if len(rows) >= _MANY_TEXTS else (5, None)
+    recipe = Recipe(preset=preset, random_state=seed)
+    evaluation, _ = evaluate_recipe(recipe, split_examples(rows, folds, seed))
+    errors = label_errors(evaluation)
+    errors = errors[errors.probability >= min_probability]
+    if evaluation.multi_label:
+        errors = errors.assign(predicted=[labels[0] for labels in errors.predicted])
+    else:  # A model never gives a label that it has hardly seen.
+        errors = errors[errors.label.isin(learnable)]
+    found = rows.loc[errors.index, ["line", "text", "label"]]
+    found = found.assign(other_label=errors.predicted, probability=errors.probability)
+    return found.reset_index(drop=True)

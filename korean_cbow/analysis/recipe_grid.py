@@ -7,10 +7,11 @@ from typing import Any
 
 from korean_cbow.embeddings.builders import BUILDERS, installed_builders
 from korean_cbow.errors import InputError, check_name
+from korean_cbow.messages import Option
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import TOKENIZERS, get_tokenizer
+from korean_cbow.training.parts.ngram_settings import SupervisedSettings
 from korean_cbow.training.recipe import SUPERVISED, Recipe, is_builder
-from korean_cbow.training.supervised_settings import SupervisedSettings
 
 _USUAL_WEIGHTINGS = ("sum", "sif")
 _FOR_SOME = ("preset", "vectors", "dim", "sif_a", "remove_component")
@@ -31,7 +32,7 @@ def recipe_grid(
     to the recipes that it applies to; one that applies to none is refused.
     """
     shared = shared or Recipe()
-    shared = replace(shared, corpus=Recipe(corpus=shared.corpus).completed().corpus)
+    shared = replace(shared, corpus=shared.corpus_sources)
     embeddings = _choices(embedding, shared.embedding) or [SUPERVISED, *installed_builders()]
     recipes = []
     for source in embeddings:
@@ -40,7 +41,7 @@ def recipe_grid(
         weightings = _choices(weighting, shared.weighting) or usual
         recipes += [_narrowed(replace(recipe, weighting=name)) for name in weightings]
     for recipe in recipes:
-        recipe.completed()
+        recipe.check()
     _refuse_unused(shared, recipes)
     tokenizers = [_made(each, make_tokenizer) for each in _choices(tokenizer, shared.tokenizer)]
     return [replace(each, tokenizer=made) for made, each in product(tokenizers or [None], recipes)]
@@ -48,7 +49,7 @@ def recipe_grid(
 
 def _choices(listed: Sequence[Any], single: Any) -> list[Any]:
     if isinstance(listed, str):
-        raise InputError(f"Expected a list of names, not one string: write [{listed!r}].")
+        raise InputError("Expected a list, not one string: write [{text!r}].", text=listed)
     return list(dict.fromkeys(listed)) or ([] if single is None else [single])
 
 
@@ -66,8 +67,7 @@ def _narrowed(recipe: Recipe) -> Recipe:
     """The recipe without the settings that do not apply to it."""
     if not recipe.is_supervised:
         recipe = replace(recipe, preset=None, vectors=None)
-    source = Recipe(embedding=recipe.embedding, vectors=recipe.vectors, corpus=recipe.corpus)
-    words, valid = source.completed().word_source, _parameter_names(recipe)
+    words, valid = recipe.word_source, _parameter_names(recipe)
     return replace(
         recipe,
         embedding_params={k: v for k, v in (recipe.embedding_params or {}).items() if k in valid},
@@ -89,4 +89,4 @@ def _refuse_unused(shared: Recipe, recipes: list[Recipe]) -> None:
         check_name("embedding parameter", key, valid)
     for name in _FOR_SOME:
         if all(getattr(recipe, name) != getattr(shared, name) for recipe in recipes):
-            raise InputError(f"{name} applies to none of these recipes. Leave it out.")
+            raise InputError("{x} applies to none of these recipes. Leave it out.", x=Option(name))

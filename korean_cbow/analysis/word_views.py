@@ -37,14 +37,16 @@ def _unit_vectors(
     vectors: WordVectors, words: Sequence[str], most: int
 ) -> tuple[list[str], np.ndarray]:
     if isinstance(words, str):
-        raise InputError(f"Expected a list of words, not one string: write [{words!r}].")
+        raise InputError("Expected a list, not one string: write [{text!r}].", text=words)
     words = list(dict.fromkeys(word if word in vectors else normalize(word) for word in words))
     if not 2 <= len(words) <= most:
-        raise InputError(f"This picture takes from 2 to {most:,} words, not {len(words):,}.")
+        raise InputError("This picture takes 2 to {x:,} words, not {n:,}.", x=most, n=len(words))
     chosen = vectors.lookup(words)
     if missing := [word for word, row in zip(words, chosen, strict=True) if not row.any()]:
         raise InputError(
-            f"There is no vector for {', '.join(map(repr, missing[:10]))}. Give single tokens as "
-            f"the tokenizer writes them, such as {', '.join(map(repr, vectors.words[:3]))}."
+            "There is no vector for {missing}. Give single tokens as the tokenizer writes them, "
+            "such as {examples}.",
+            missing=", ".join(map(repr, missing[:10])),
+            examples=", ".join(map(repr, vectors.words[:3])),
         )
     return words, unit_rows(chosen)

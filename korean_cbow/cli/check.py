@@ -5,8 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from korean_cbow.analysis.checks import DEFAULT_TOP, Audit, check_examples
-from korean_cbow.analysis.suspects import DEFAULT_MIN_PROBABILITY
+from korean_cbow.analysis.checks import DEFAULT_MIN_PROBABILITY, DEFAULT_TOP, Audit, check_examples
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
 from korean_cbow.cli.result_options import Seed, TablePath, check_outputs

@@ -52,7 +52,7 @@ class DataOptions:
         train, test = self.files(train)
         if train is None:
             raise InputError("--test needs --train FILE to train on, or --model FILE.")
-        for source in recipe.completed().corpus:
+        for source in recipe.corpus_sources:
             if is_same_file(source, test or train):
                 raise InputError(f"The corpus {source} holds the test texts. Leave it out.")
         examples = reading.read(train)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from korean_cbow.analysis.evaluation import evaluate_recipe
-from korean_cbow.analysis.metrics import Evaluation, answer
+from korean_cbow.analysis.evaluation.metrics import Evaluation, answer
 from korean_cbow.cli.data_options import DEMO, DataOptions
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable

@@ -66,7 +66,7 @@ class RecipeOptions:
         if self.class_weight and "=" in self.class_weight:
             values["class_weight"] = key_values("--class-weight", self.class_weight.split(","))
         recipe = Recipe(**values)
-        recipe.completed()
+        recipe.check()
         return recipe
 
 

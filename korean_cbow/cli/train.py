@@ -66,7 +66,7 @@ def train(
 
 
 def _from_best_start(bundled: Model, examples: pd.DataFrame) -> tuple[Model, str | None]:
-    from korean_cbow.analysis.best_start import best_start
+    from korean_cbow.analysis.evaluation.best_start import best_start
 
     model, is_update, scores = best_start(bundled, examples)
     if scores:

@@ -1,6 +1,6 @@
 """`korean-cbow tune`."""
 
-from korean_cbow.analysis import tuning
+from korean_cbow.analysis.evaluation import tuning
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import JsonFlag, print_table
 from korean_cbow.cli.recipe_options import RecipeOptions

@@ -149,7 +149,7 @@ def score(
     """
     import pandas as pd
 
-    from korean_cbow.analysis.word_test_files import score_file, score_table
+    from korean_cbow.analysis.word_tests.files import score_file, score_table
     from korean_cbow.tables.write import check_output, write_table
 
     if output:

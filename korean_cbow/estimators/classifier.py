@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from korean_cbow.model.explain import TOP_PHRASES, Explanation, explain, marking_phrases
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
+from korean_cbow.sentences.parts import WordSum
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.text.taggers.function import SplitFunction
 from korean_cbow.training.recipe import EMBEDDINGS, Recipe, VectorSource
@@ -102,7 +104,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         decided = self._model.decide(as_texts(X))
         if decided.ndim == 1:
             return self.classes_[decided]
-        if self.model_.recipe.get("indicator"):
+        if self.model_.takes_matrix:
             return decided.astype(int)
         return np.fromiter((self.classes_[row].tolist() for row in decided), object, len(decided))
 
@@ -121,7 +123,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy; with several labels a text, the share of texts that get exactly theirs."""
-        if not self._model.multi_label or self.model_.recipe.get("indicator"):
+        if not self._model.multi_label or self.model_.takes_matrix:
             return super().score(X, y, sample_weight)
         pairs = zip(self.predict(X), label_rows(y)[0], strict=True)
         return float(np.average([set(a) == set(b) for a, b in pairs], weights=sample_weight))
@@ -147,14 +149,13 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         A model made with a tokenizer function needs that function again.
         """
         model = load_model(path, tokenizer)
-        params, encoder = dict(model.recipe["given"]), model.encoder
-        if isinstance(params["class_weight"], list):
-            params["class_weight"] = dict(params["class_weight"])
+        params, encoder = asdict(Recipe.from_described(model.given)), model.encoder
         if encoder.tokenizer.function or encoder.tokenizer.config()["options"]:
             params["tokenizer"] = encoder.tokenizer
         for name in ("embedding", "vectors"):  # The file is gone, but the model has its vectors.
-            if encoder.words and params[name] not in (None, *EMBEDDINGS):
-                params[name] = encoder.words.vectors
+            if params[name] not in (None, *EMBEDDINGS):
+                tables = (part.vectors for part in encoder.parts if isinstance(part, WordSum))
+                params[name] = next(tables, params[name])
         return cls(**params)._adopt(model)
 
     @property
@@ -170,7 +171,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
     def _start(self, X: Any, y: Any, sample_weight: Any, known: Any) -> Self:
         model = Trainer(X, y, sample_weight, known).fit(Recipe(**self.get_params(deep=False)))
-        model.recipe["indicator"] = is_indicator(y)
+        model.takes_matrix = is_indicator(y)
         return self._adopt(model, y)
 
     def _adopt(self, model: Model, y: Any = None) -> Self:

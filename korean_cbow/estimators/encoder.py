@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from korean_cbow.embeddings.builders import DEFAULT_BUILDER
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.estimators.classifier import take_texts
+from korean_cbow.sentences.parts import WordSum
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.sentences.weights import WEIGHTINGS
 from korean_cbow.training.recipe import Recipe, VectorSource
@@ -54,11 +55,11 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         check_name("weighting", self.weighting or "mean", [*WEIGHTINGS, "mean"])
         is_mean = self.weighting == "mean"
         recipe = Recipe(**self.get_params(deep=False) | ({"weighting": "sum"} if is_mean else {}))
-        if is_mean and recipe.is_supervised:
-            raise InputError("mean weighting applies to word vectors, not to supervised ones.")
-        self.encoder_ = fit_encoder(recipe, as_texts(X), y)
-        if self.encoder_.words:
-            self.encoder_.words.mean = is_mean
+        if is_mean and (recipe.is_supervised or recipe.fixed_part):
+            raise InputError("mean weighting applies to word vectors only.")
+        self.encoder_ = fit_encoder(recipe, as_texts(X), y)[0]
+        if isinstance(part := self.encoder_.parts[0], WordSum):
+            part.mean = is_mean
         self._n_features_out = self.encoder_.dim
         return self
 

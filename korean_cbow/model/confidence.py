@@ -1,6 +1,5 @@
 """From logits to probabilities."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,19 +11,19 @@ _GAIN_TEXTS, _POWER_TEXTS, _POWER_CUT = 10, 100, 0.3
 
 @dataclass(frozen=True)
 class Confidence:
-    """Doubling a clear lead does not square the odds, so a text's logits are scaled by
-    `gain * lead ** power`, which keeps their order. A multi-label model has thresholds instead.
+    """Temperature scaling, where the temperature varies with the best label's lead: a text's logits
+    are multiplied by `gain * lead ** power`. A multi-label model has thresholds instead.
 
     `boosts` multiply the probabilities when a label is chosen, which lowers a rare one's threshold.
     """
 
     gain: float = 1.0
     power: float = 0.0
-    thresholds: np.ndarray | None = None
-    boosts: np.ndarray | None = None
-    texts: float = math.inf  # How many the model learned from: the fewer, the less sure it is.
+    thresholds: np.ndarray | None = None  # (labels,)
+    boosts: np.ndarray | None = None  # (labels,)
+    texts: float = 1e30  # How many the model learned from; by default, too many to hold back.
 
-    def curved(self, logits: np.ndarray) -> np.ndarray:
+    def tempered(self, logits: np.ndarray) -> np.ndarray:
         by_label = np.ascontiguousarray(logits.T)  # NumPy is slow to reduce along short rows.
         by_label = by_label - np.maximum.reduce(by_label)
         lead = 1e-9 - np.add.reduce(by_label) / len(by_label)  # Of the best label over the mean.
@@ -35,7 +34,7 @@ class Confidence:
     def probabilities(self, logits: np.ndarray) -> np.ndarray:
         if self.thresholds is not None:
             return to_probabilities(logits, multi_label=True)
-        return to_probabilities(self.curved(logits), multi_label=False)
+        return to_probabilities(self.tempered(logits), multi_label=False)
 
     def choose(self, probabilities: np.ndarray, known: np.ndarray) -> np.ndarray:
         """Each text's one label number. A text that gave no evidence takes the commonest."""

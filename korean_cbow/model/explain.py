@@ -9,14 +9,14 @@ import numpy as np
 
 from korean_cbow.errors import check_name
 from korean_cbow.model.model import Model
-from korean_cbow.model.neighbours import Neighbour, nearest_kept
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized, as_texts
 from korean_cbow.text.normalize import normalize
 
 TOP_PHRASES = 10
+_NEIGHBOURS = 5
 _LONG_WORD = 8  # A longer run without spaces is split where its evidence changes sides.
-_LOOK_AHEAD = 30
+_LOOK_AHEAD = 30  # Characters in which to look for a token, past those that filters dropped.
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,13 @@ class Part:
     start: int
     end: int
     contribution: float  # Above zero it pushed toward the label, below zero toward the rival.
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    text: str
+    label: Any
+    cosine: float
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ def explain(model: Model, text: str, label: Any = None) -> Explanation:
         score=float(vector @ plane[:-1] + plane[-1]),
         baseline=float(plane[-1]),
         parts=_parts(text, _by_character(model.encoder, text, tokenized, plane[:-1])),
-        neighbours=nearest_kept(model, tokenized),
+        neighbours=_nearest_kept(model, tokenized),
     )
 
 
@@ -73,6 +80,21 @@ def marking_phrases(
     """For each label, or the one given, the phrases that most mark it, with z-scores."""
     numbers = range(len(model.labels)) if label is None else [_label_number(model, label)]
     return {model.labels[number]: model.phrases[number][: max(top, 0)] for number in numbers}
+
+
+def _nearest_kept(model: Model, text: Tokenized) -> list[Neighbour]:
+    """The kept training sentences that are most like the text, as the first part sees it."""
+    if not model.kept_texts:
+        return []
+    if model.kept_search is None:
+        kept = model.encoder.tokenize(model.kept_texts)
+        model.kept_search = model.encoder.parts[0].similarity_to(kept)
+    cosines = model.kept_search(text)
+    return [
+        Neighbour(model.kept_texts[row], model.kept_labels[row], round(float(cosines[row]), 6))
+        for row in np.argsort(-cosines, kind="stable")[:_NEIGHBOURS].tolist()
+        if cosines[row] > 0
+    ]
 
 
 def _label_number(model: Model, label: Any) -> int:
@@ -87,23 +109,16 @@ def _by_character(
     """Each character's share of the text's vector along `direction`."""
     tabbed = tokenized.tabbed[0] if tokenized.tabbed else ""
     on_text, on_tokens = np.zeros(len(text)), np.zeros(len(tabbed))
-    tokens = list(re.finditer("[^\t]+", tabbed))
-    if encoder.ngrams:
-        spans, among_tokens, shares = encoder.ngrams.shares(
-            tokenized, direction[: encoder.ngrams.dim]
-        )
+    for part in encoder.parts:
+        spans, among_tokens, shares = part.attribute(tokenized, direction[: part.dim])
         among_tokens |= tokenized.characters[0] != text
+        direction = direction[part.dim :]
         # Half goes to each end: of a pair of tokens, what lies between had no part in it.
         for totals, chosen in ((on_text, ~among_tokens), (on_tokens, among_tokens)):
             np.add.at(totals, spans[chosen].ravel(), np.repeat(shares[chosen] / 2, 2))
-    if encoder.words and tokens:
-        shares = encoder.words.shares(
-            [token[0] for token in tokens], direction[-encoder.words.dim :]
-        )
-        on_tokens[[token.start() for token in tokens]] += shares
 
     cursor, lowered = 0, text.lower() if len(text.lower()) == len(text) else text
-    for token in tokens:
+    for token in re.finditer("[^\t]+", tabbed):
         # A tagger may give a stem that the text does not spell; it then sits where we stand.
         found = lowered.find(token[0].lower(), cursor, cursor + len(token[0]) + _LOOK_AHEAD)
         start = found if found >= 0 else min(cursor + (text[cursor:][:1] == " "), len(text) - 1)

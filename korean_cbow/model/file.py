@@ -8,27 +8,19 @@ import numpy as np
 
 from korean_cbow.array_file import Arrays, read_arrays, write_arrays
 from korean_cbow.bundled import SENTIMENT_MODEL
-from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.errors import InputError
+from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
 from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.sentences.encoder import Encoder
-from korean_cbow.sentences.ngram_sum import NgramSum
-from korean_cbow.sentences.pooling import VectorRows
-from korean_cbow.sentences.word_sum import WordSum
-from korean_cbow.text.ngrams import NgramSizes
+from korean_cbow.sentences.parts import PARTS
 from korean_cbow.text.taggers.function import SplitFunction
 from korean_cbow.text.tokenizers import tokenizer_from_config
 
 FORMAT_VERSION = 2
-_QUANTISABLE = (
-    "ngrams/counts",
-    "ngrams/weights",
-    "ngram_vectors/dense",
-    "ngram_vectors/values",
-    "word_vectors/matrix",
-    "word_vectors/ngram_matrix",
+_AS_JSON = (
+    *("labels", "recipe", "given", "text_count", "takes_matrix"),
+    *("corrections", "kept_texts", "kept_labels"),
 )
 
 
@@ -36,34 +28,22 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
     """Write atomically. `quantize` stores the token vectors and weights in one byte a number."""
     if not all(isinstance(label, str | int | float) for label in model.labels):
         raise InputError("Only labels that are strings, numbers or booleans can be saved.")
-    encoder = model.encoder
-    meta: dict[str, Any] = {
-        "tokenizer": encoder.tokenizer.config(),
-        "recipe": model.recipe,
-        "labels": model.labels,
-        "phrases": model.phrases,
-        "corrections": model.corrections,
-        "kept_texts": model.kept_texts,
-        "kept_labels": model.kept_labels,
+    parts, names = model.encoder.parts, {kind: name for name, kind in PARTS.items()}
+    meta = {name: getattr(model, name) for name in (*_AS_JSON, "phrases")}
+    meta |= {
+        "tokenizer": model.encoder.tokenizer.config(),
+        "parts": [names[type(p)] for p in parts],
+    }
+    groups = {
+        "confidence": _fields(model.confidence),
+        "vote" if isinstance(model.references, Vote) else "prototypes": _fields(model.references),
+        **{group: values for part in parts for group, values in part.to_arrays().items()},
     }
     arrays: Arrays = {"priors": model.priors}
-
-    def add(group: str, values: dict[str, Any]) -> None:
-        arrays.update({f"{group}/{k}": v for k, v in values.items() if isinstance(v, np.ndarray)})
-        numbers = {k: v for k, v in values.items() if isinstance(v, int | float)}
-        meta[group] = {k: v for k, v in numbers.items() if v != np.inf}  # JSON has no infinity.
-
-    add("confidence", _fields(model.confidence))
-    add("vote" if isinstance(model.references, Vote) else "prototypes", _fields(model.references))
-    if encoder.ngrams:
-        add("ngrams", _fields(encoder.ngrams))
-        add("ngram_sizes", encoder.ngrams.sizes._asdict())
-        add("ngram_vectors", encoder.ngrams.vectors._asdict())
-    if encoder.words:
-        table, meta["word_table"] = encoder.words.vectors.to_arrays()
-        add("words", _fields(encoder.words))
-        add("word_vectors", table)
-    for name in set(_QUANTISABLE if quantize else ()) & set(arrays):
+    for group, values in groups.items():
+        arrays |= {f"{group}/{k}": v for k, v in values.items() if isinstance(v, np.ndarray)}
+        meta[group] = {k: v for k, v in values.items() if not isinstance(v, np.ndarray)}
+    for name in {name for part in parts for name in part.quantisable if quantize} & set(arrays):
         arrays[name], arrays[f"{name}.levels"] = _quantised(arrays[name])
     write_arrays(path, "model", FORMAT_VERSION, arrays, meta)
 
@@ -73,33 +53,34 @@ def load_model(
 ) -> Model:
     """Read a model; with no path, the bundled one. `tokenizer` is for one made with a function."""
     arrays, meta = read_arrays(SENTIMENT_MODEL if path is None else path, "model", FORMAT_VERSION)
-    for name in _QUANTISABLE:
-        if f"{name}.levels" in arrays:
-            arrays[name] = arrays.pop(f"{name}.levels")[arrays[name]]
-
-    def group(name: str) -> dict[str, Any]:
-        split = ((key.partition("/"), array) for key, array in arrays.items())
-        return meta[name] | {key: array for (owner, _, key), array in split if owner == name}
-
-    encoder = Encoder(tokenizer_from_config(meta["tokenizer"], tokenizer))
-    if "ngrams" in meta:
-        sizes, vectors = NgramSizes(**group("ngram_sizes")), VectorRows(**group("ngram_vectors"))
-        encoder.ngrams = NgramSum(sizes=sizes, vectors=vectors, **group("ngrams"))
-    if "words" in meta:
-        table = WordVectors.from_arrays(group("word_vectors"), meta["word_table"])
-        encoder.words = WordSum(table, **group("words"))
+    if "parts" not in meta:
+        _migrate_format_1(meta)
+    for name, array in arrays.items():
+        group, _, key = name.partition("/")
+        if key and not key.endswith(".levels"):
+            levels = arrays.get(f"{name}.levels")
+            meta[group][key] = array if levels is None else levels[array]
+    for name in meta["parts"]:
+        check_name("part", name, PARTS)
+    parts = [PARTS[name].from_arrays(meta) for name in meta["parts"]]
     return Model(
-        encoder=encoder,
-        references=Vote(**group("vote")) if "vote" in meta else Prototypes(**group("prototypes")),
-        labels=meta["labels"],
+        encoder=Encoder(tokenizer_from_config(meta["tokenizer"], tokenizer), parts),
+        references=Vote(**meta["vote"]) if "vote" in meta else Prototypes(**meta["prototypes"]),
         priors=arrays["priors"],
-        confidence=Confidence(**group("confidence")),
-        recipe=meta["recipe"],
+        confidence=Confidence(**meta["confidence"]),
         phrases=[[(phrase, score) for phrase, score in found] for found in meta["phrases"]],
-        corrections=meta["corrections"],
-        kept_texts=meta["kept_texts"],
-        kept_labels=meta["kept_labels"],
+        **{name: meta[name] for name in _AS_JSON},
     )
+
+
+def _migrate_format_1(meta: dict[str, Any]) -> None:
+    """It listed no parts, and kept the model's state among the recipe's choices."""
+    recipe = meta["recipe"]
+    meta["parts"] = [name for name in ("ngrams", "words") if name in meta]
+    meta["given"], meta["text_count"] = recipe.pop("given"), recipe.pop("texts")
+    meta["takes_matrix"] = recipe.pop("indicator", False)
+    if "ngrams" in meta:
+        meta["ngrams"] |= {k: recipe["embedding_params"][k] for k in ("learning_rate", "dropout")}
 
 
 def _fields(part: Any) -> dict[str, Any]:

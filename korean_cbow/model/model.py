@@ -14,14 +14,14 @@ from korean_cbow.parallel import slices
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import fingerprints
+from korean_cbow.text.stream import Columns
 
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
-_CELLS_AT_ONCE = 8_000_000
+_CELLS_AT_ONCE = 8_000_000  # 64 MB of float64 scores.
 _NONE = np.array(None)
 
 Texts = Sequence[str] | Tokenized
-Columns = dict[str, list[Any]]
 
 
 @dataclass
@@ -30,14 +30,20 @@ class Model:
     references: Prototypes | Vote
     confidence: Confidence
     labels: list[Any]
-    priors: np.ndarray  # Each label's share of the training texts.
-    recipe: dict[str, Any]  # The settings, with those left open filled in.
+    priors: np.ndarray  # (labels,): each label's share of the training texts
+    recipe: dict[str, Any]  # For people: the choices that it ended up with.
+    given: dict[str, Any]  # The recipe as the user gave it.
+    text_count: int
     phrases: list[list[tuple[str, float]]]  # For each label, those that most mark it.
+    takes_matrix: bool = False  # Labels came as zeros and ones, so predictions go back that way.
     # The labels that a vote was given after training, by the fingerprints of their texts.
     corrections: dict[str, Any] = field(default_factory=dict)
     kept_texts: list[str] = field(default_factory=list)  # Only if the user asked.
     kept_labels: list[Any] = field(default_factory=list)
     kept_search: Callable[[Tokenized], np.ndarray] | None = field(default=None, init=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"kept_search": None}
 
     @property
     def multi_label(self) -> bool:
@@ -46,15 +52,15 @@ class Model:
     def probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """A column for each label, and whether each text gave evidence; if not, the priors."""
         probabilities, known = np.empty((len(texts), len(self.labels))), np.empty(len(texts), bool)
-        for part in self._parts(texts):
-            probabilities[part], known[part] = self._probabilities(texts[part])
+        for rows in self._batches(texts):
+            probabilities[rows], known[rows] = self._probabilities(texts[rows])
         return probabilities, known
 
     def decide(self, texts: Texts) -> np.ndarray:
         """Each text's label number, or for a multi-label model whether it has each label."""
         thresholds, decided = self.confidence.thresholds, []
-        for part in self._parts(texts):
-            probabilities, known = self._probabilities(texts[part])
+        for rows in self._batches(texts):
+            probabilities, known = self._probabilities(texts[rows])
             if thresholds is None:
                 decided.append(self.confidence.choose(probabilities, known))
             else:
@@ -68,12 +74,12 @@ class Model:
         """
         check_min_probability(min_probability)
         columns: Columns = {}
-        for part in self._parts(texts):
-            for name, values in self._classify(texts[part], min_probability).items():
+        for rows in self._batches(texts):
+            for name, values in self._classify(texts[rows], min_probability).items():
                 columns.setdefault(name, []).extend(values)
         return columns
 
-    def _parts(self, texts: Texts) -> list[slice]:
+    def _batches(self, texts: Texts) -> list[slice]:
         """Few enough texts at a time that memory does not grow with texts times labels."""
         at_once = _CELLS_AT_ONCE // (self.encoder.dim + len(self.labels) + 30)
         return slices(len(texts), at_once) if len(texts) > at_once else [slice(None)]
@@ -118,7 +124,7 @@ class Model:
 
 def check_min_probability(value: float) -> None:
     if not (isinstance(value, Real) and 0 <= value <= 1):
-        raise InputError(f"min_probability must be a number from 0 to 1, not {value!r}.")
+        raise InputError("{option.min_probability} must be from 0 to 1, not {x!r}.", x=value)
 
 
 def as_records(texts: Sequence[str], columns: Columns) -> list[dict[str, Any]]:

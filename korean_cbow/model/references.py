@@ -55,13 +55,13 @@ class Prototypes:
 class Vote:
     """The `k` nearest training sentences vote; a label's logit is linear in its share."""
 
-    vectors: np.ndarray  # Each of length one.
+    vectors: np.ndarray  # (sentences, dim), each of length one
     label_sets: np.ndarray  # (sentences, most labels on one): label numbers, padded with -1
-    weights: np.ndarray
+    weights: np.ndarray  # (sentences,)
     biased: bool  # A bias token joins each vector, since supervised ones say much by their length.
     k: int
-    slopes: np.ndarray
-    intercepts: np.ndarray
+    slopes: np.ndarray  # (labels,)
+    intercepts: np.ndarray  # (labels,)
 
     def logits(self, vectors: np.ndarray) -> np.ndarray:
         neighbours = nearest(extended(vectors, self.biased), self.vectors, self.k)

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from korean_cbow.analysis.metrics import Evaluation
+from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.report.wording import Phrases
 
 MOST_LABELS = 20

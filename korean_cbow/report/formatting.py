@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from korean_cbow.analysis.comparison import Comparison
-from korean_cbow.analysis.metrics import Evaluation
+from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.report.wording import Phrases
 from korean_cbow.training.targets import listed
 

@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 
 from korean_cbow.analysis.clustering import Clustering
 from korean_cbow.analysis.comparison import Comparison
-from korean_cbow.analysis.label_errors import label_errors
-from korean_cbow.analysis.metrics import Evaluation
+from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
 from korean_cbow.atomic import atomic_path
 from korean_cbow.report.canvas import picture_bytes
 from korean_cbow.report.charts import cluster_colour, cluster_map, label_chart, ranking_chart

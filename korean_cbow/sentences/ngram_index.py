@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from korean_cbow.kernels import kernel
-from korean_cbow.sentences.instructions import prefetch
+from korean_cbow.sentences.intrinsics import prefetch
 
 # A slot holds the low half of a hash above its row plus one; the high bits choose the slot.
 _HALF = np.uint64(32)
 _LOW_HALF = np.uint64(0xFFFFFFFF)
-_AHEAD = 24
+_AHEAD = 24  # Hashes to prefetch ahead: about one wait for memory.
 
 
 class Bags(NamedTuple):

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from korean_cbow.kernels import kernel
-from korean_cbow.sentences.instructions import add_scaled
+from korean_cbow.sentences.intrinsics import add_scaled
 from korean_cbow.sentences.ngram_index import Bags
 
 
 class VectorRows(NamedTuple):
     """Vectors by row. Those past `dense` are sparse, as rare n-grams are among many labels."""
 
-    dense: np.ndarray
-    starts: np.ndarray = np.zeros(1, np.int64)
+    dense: np.ndarray  # (common rows, dim)
+    starts: np.ndarray = np.zeros(1, np.int64)  # The other rows, in CSR form.
     columns: np.ndarray = np.zeros(0, np.uint16)
     values: np.ndarray = np.zeros(0, np.float32)
 

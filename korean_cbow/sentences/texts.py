@@ -25,14 +25,14 @@ def as_texts(values: Any) -> list[str]:
 
 def _as_list(values: Any) -> list[Any]:
     if isinstance(values, str | bytes):
-        raise InputError(f"Expected a list of texts, not one string: write [{values[:20]!r}].")
+        raise InputError("Expected a list, not one string: write [{text!r}].", text=values[:20])
     shape = getattr(values, "shape", None)
     if shape is not None and tuple(shape[1:]) not in ((), (1,)):
-        raise InputError(f"Expected one column of texts, not a table of shape {tuple(shape)}.")
+        raise InputError("Expected one column of texts, not a table of shape {shape}.", shape=shape)
     if shape is not None:
         return np.asarray(values, object).ravel().tolist()
     if not isinstance(values, Iterable) or isinstance(values, Mapping | Set):
-        raise InputError(f"Expected a list of texts, not {type(values).__name__}.")
+        raise InputError("Expected a list of texts, not {kind}.", kind=type(values).__name__)
     return list(values)
 
 
@@ -41,7 +41,7 @@ def _as_text(value: Any, row: int) -> str:
         return str(value)
     if is_missing(value):
         return ""
-    raise InputError(f"Texts must be strings, but the one at position {row} is {value!r:.60}.")
+    raise InputError("Texts must be strings, but position {row} has {x!r:.60}.", row=row, x=value)
 
 
 def is_missing(value: Any) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from itertools import chain, pairwise, repeat
 
 import numpy as np
 from scipy import sparse
 
 from korean_cbow.text.normalize import normalize_all
+from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.targets import Targets
 
 _KEPT_A_LABEL = 30
@@ -19,12 +19,12 @@ _WORD = re.compile(r"(?<![\w@])[^\W\d_]+(?![\w@])")
 
 
 def find_phrases(
-    texts: Sequence[str], groups: np.ndarray, targets: Targets, places: np.ndarray
+    cache: FitCache, targets: Targets, split_keys: np.ndarray
 ) -> list[list[tuple[str, float]]]:
     """For each label, phrases with the z-score of their log odds (Monroe et al., 2008)."""
     budget = _SAMPLE_CHARACTERS * min(len(targets.labels), 10)
-    rows = np.unique(groups[places < budget / max(sum(map(len, texts)), 1)]).tolist()
-    held = [_phrases_of(text) for text in normalize_all([texts[row] for row in rows])]
+    rows = np.unique(cache.groups[split_keys < budget / max(cache.characters, 1)]).tolist()
+    held = [_phrases_of(text) for text in normalize_all([cache.texts[row] for row in rows])]
     counted = Counter(chain.from_iterable(held))
     phrases = sorted(p for p, n in counted.items() if n >= _LEAST_TEXTS and len(p) <= _LONGEST)
     if not phrases:

@@ -2,12 +2,12 @@
 
 import os
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
+from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from korean_cbow.embeddings.builders import (
     BUILDERS,
@@ -15,21 +15,22 @@ from korean_cbow.embeddings.builders import (
     DEFAULT_DIM,
     check_params,
     check_sizes,
+    parse_params,
 )
 from korean_cbow.embeddings.sources import Source
 from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.errors import InputError, check_name
+from korean_cbow.errors import InputError, check_name, warn
+from korean_cbow.sentences.parts import fixed_parts
 from korean_cbow.sentences.texts import as_texts, is_missing
 from korean_cbow.sentences.weights import WEIGHTINGS
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import get_tokenizer
-from korean_cbow.training.supervised_settings import SupervisedSettings
+from korean_cbow.training.parts.ngram_settings import SupervisedSettings
 
 SUPERVISED = "supervised"
 EMBEDDINGS = (SUPERVISED, *BUILDERS)
 PRESETS = ("fast", "accurate")
 REFERENCES = ("prototypes", "sentences")
-_MOST_NEIGHBORS = 1_000
 _FILE_NAME = re.compile(r"[!-~]+|.*\.(txt|gz|csv|tsv|jsonl?|xlsx|parquet)", re.IGNORECASE)
 
 VectorSource = str | os.PathLike[str] | WordVectors
@@ -61,93 +62,102 @@ class Recipe:
         return self.embedding in (None, SUPERVISED)
 
     @property
+    def needs_labels(self) -> bool:
+        return self.is_supervised or self.weighting == "label"
+
+    @property
+    def chosen_weighting(self) -> str:
+        return self.weighting or ("label" if self.is_supervised and self.sif_a is None else "sif")
+
+    @property
+    def votes(self) -> bool:
+        usual = self.n_neighbors is not None or not self.is_supervised
+        return self.references == "sentences" if self.references else usual
+
+    @property
+    def source(self) -> VectorSource | None:
+        """What gives the vectors that are not learned from the labels, if the recipe uses any."""
+        if not self.is_supervised:
+            return self.embedding
+        return DEFAULT_BUILDER if self.vectors is None and self.corpus_sources else self.vectors
+
+    @property
+    def fixed_part(self) -> str | None:
+        return next((name for name in fixed_parts() if name == self.source), None)
+
+    @property
     def word_source(self) -> VectorSource | None:
-        """The builder, file or table that gives word vectors, if the recipe uses any."""
-        return self.vectors if self.is_supervised else self.embedding
+        """The builder, file or table that gives word vectors."""
+        return None if self.fixed_part else self.source
 
-    def completed(self) -> "Recipe":
-        """Check every choice, and fill in those that do not depend on the data."""
-        supervised, corpus = self.is_supervised, _corpus_sources(self.corpus)
-        votes = self.n_neighbors is not None or not supervised
-        weighting = "label" if supervised and self.sif_a is None else "sif"
-        needs_vectors = supervised and corpus and self.vectors is None
-        recipe = replace(
-            self,
-            tokenizer=None if self.tokenizer is None else get_tokenizer(self.tokenizer),
-            embedding=SUPERVISED if supervised else self.embedding,
-            embedding_params=dict(self.embedding_params or {}),
-            weighting=self.weighting or weighting,
-            references=self.references or ("sentences" if votes else "prototypes"),
-            corpus=corpus,
-            vectors=DEFAULT_BUILDER if needs_vectors else self.vectors,
-        )
-        recipe._check_values()
-        recipe._check_for_idle_choices()
-        return recipe
+    @cached_property
+    def corpus_sources(self) -> tuple[Source, ...]:
+        return _corpus_sources(self.corpus)
 
-    def described(self) -> dict[str, Any]:
+    @cached_property
+    def ngram_settings(self) -> SupervisedSettings:
+        return parse_params(SUPERVISED, SupervisedSettings, self.embedding_params)
+
+    def described(self, **chosen: Any) -> dict[str, Any]:
         """JSON values, for a model file. It names no folder and holds no corpus text."""
-        names = [
-            field.name for field in fields(self) if field.name not in ("corpus", "trust_pickle")
-        ]
-        values = {name: _plain(getattr(self, name)) for name in names}
+        given = {each.name: getattr(self, each.name) for each in fields(self)} | chosen
+        values = {k: _plain(v) for k, v in given.items() if k not in ("corpus", "trust_pickle")}
         if isinstance(self.class_weight, Mapping):  # JSON would turn the labels into strings.
             values["class_weight"] = _plain(list(self.class_weight.items()))
         for name in ("embedding", "vectors"):
             values[name] = values[name] and Path(values[name]).name
         return values
 
-    def _check_values(self) -> None:
-        check_name("weighting", self.weighting, WEIGHTINGS)
-        check_name("kind of references", self.references, REFERENCES)
+    @classmethod
+    def from_described(cls, values: Mapping[str, Any]) -> Self:
+        weights = values["class_weight"]
+        weights = dict(weights) if isinstance(weights, list) else weights
+        return cls(**{**values, "class_weight": weights})
+
+    def check(self) -> None:
+        """Refuse what is wrong whatever the data, so that no long work starts on it."""
+        if self.tokenizer is not None:
+            get_tokenizer(self.tokenizer)
+        check_name("weighting", self.chosen_weighting, WEIGHTINGS)
+        check_name("kind of references", self.references or REFERENCES[0], REFERENCES)
         check_name("preset", self.preset or PRESETS[0], PRESETS)
         check_sizes(DEFAULT_DIM if self.dim is None else self.dim, self.random_state)
-        source = self.word_source
+        source, a, k = self.word_source, self.sif_a, self.n_neighbors
         is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
         if not (source is None or isinstance(source, WordVectors) or is_file):
-            check_name(
-                "embedding or vector file", source, BUILDERS if self.is_supervised else EMBEDDINGS
-            )
-        if self.is_supervised:
-            SupervisedSettings.parse(self.embedding_params)
+            valid = [*(BUILDERS if self.is_supervised else EMBEDDINGS), *fixed_parts()]
+            check_name("embedding or vector file", source, valid)
         if is_builder(source):
             check_params(str(source), None if self.is_supervised else self.embedding_params)
-        if self.sif_a is not None and not (isinstance(self.sif_a, Real) and 0 < self.sif_a < 1e9):
-            raise InputError(f"sif_a must be a number above 0, such as 0.001, not {self.sif_a!r}.")
-        k = self.n_neighbors
-        if k is not None and not (isinstance(k, Integral) and 1 <= k <= _MOST_NEIGHBORS):
-            raise InputError(f"n_neighbors must be from 1 to {_MOST_NEIGHBORS:,}, not {k!r}.")
+        if a is not None and not (isinstance(a, Real) and 0 < a < 1e9):
+            raise InputError("{option.sif_a} must be above 0, such as 0.001, not {a!r}.", a=a)
+        if k is not None and not (isinstance(k, Integral) and 1 <= k <= 1_000):
+            raise InputError("{option.n_neighbors} must be from 1 to 1,000, not {k!r}.", k=k)
+        self._check_for_idle_choices()
 
     def _check_for_idle_choices(self) -> None:
         """A choice that would change nothing is a mistake, so it is refused."""
-        ready_made = not (self.is_supervised or is_builder(self.embedding))
-        idle = {
-            "preset needs the supervised embedding": self.preset and not self.is_supervised,
-            "vectors are added to the supervised embedding only; name them as the embedding": (
-                self.vectors is not None and not self.is_supervised
-            ),
-            "embedding_params do not apply to ready-made vectors": (
-                self.embedding_params and ready_made
-            ),
-            "remove_component applies to word vectors, and this recipe has none": (
-                self.remove_component and self.word_source is None
-            ),
-            "n_neighbors needs references='sentences'": (
-                self.n_neighbors and self.references != "sentences"
-            ),
-        }
-        for message, is_idle in idle.items():
-            if is_idle:
-                raise InputError(f"{message}.")
+        if self.corpus_sources and self.word_source is None:
+            raise InputError("{option.corpus} applies to word vectors, and this recipe has none.")
+        if self.is_supervised:
+            _ = self.ngram_settings
+        elif self.preset:
+            raise InputError("{option.preset} needs the supervised embedding.")
+        elif self.vectors is not None:
+            raise InputError("{option.vectors} adds to the supervised embedding only.")
+        elif self.embedding_params and not is_builder(self.embedding):
+            raise InputError("{option.embedding_params} does not apply to ready-made vectors.")
+        if self.remove_component and self.word_source is None:
+            raise InputError("{option.remove_component} needs word vectors, and there are none.")
+        if self.n_neighbors and not self.votes:
+            raise InputError("{option.n_neighbors} needs {option.references} set to sentences.")
         # These two only warn, since a grid search holds them while it varies the rest.
-        if (
-            self.sif_a
-            and self.weighting != "sif"
-            and not (self.weighting == "label" and self.vectors)
-        ):
-            warnings.warn(f"sif_a has no effect on {self.weighting} weighting.", stacklevel=1)
+        weighting = self.chosen_weighting
+        uses_a = weighting == "sif" or (weighting == "label" and self.is_supervised and self.source)
+        if self.sif_a and not uses_a:
+            warn("{option.sif_a} has no effect on {weighting} weighting.", weighting=weighting)
         if self.dim and not is_builder(self.word_source):
-            warnings.warn("dim has no effect: this recipe trains no word vectors.", stacklevel=1)
+            warn("{option.dim} has no effect: this recipe trains no word vectors.")
 
 
 def is_builder(source: object) -> bool:
@@ -166,7 +176,7 @@ def _corpus_sources(corpus: Any) -> tuple[Source, ...]:
         corpus = [corpus]
     for item in corpus:
         if isinstance(item, str | os.PathLike) and str(item) != "-" and not Path(item).exists():
-            raise InputError(f"There is no corpus file at {item}.")
+            raise InputError("There is no corpus file at {path}.", path=item)
     return tuple(each if isinstance(each, str | os.PathLike) else as_texts(each) for each in corpus)
 
 

@@ -9,7 +9,7 @@ Split = tuple[np.ndarray, np.ndarray]  # The rows to train on, and the rows held
 _FOLDS = 5
 
 
-def shuffled_places(firsts: np.ndarray, strata: np.ndarray, seed: int | None) -> np.ndarray:
+def split_keys(firsts: np.ndarray, strata: np.ndarray, seed: int | None) -> np.ndarray:
     """A number from 0 to 1 for each text, spread evenly within each stratum.
 
     Any range of them is thus a stratified sample. `firsts` gives each text's first near copy, whose
@@ -25,20 +25,24 @@ def shuffled_places(firsts: np.ndarray, strata: np.ndarray, seed: int | None) ->
     # A phase for each stratum gives small ones their chance at every range. But a label's only
     # text stays out of the first fifth, which is the one that gets held out.
     phases = rng.uniform(np.where(np.bincount(stratum) > 1, 0, 1 / _FOLDS), 1)
-    places = np.empty(len(firsts))
-    places[groups] = (before + size * phases[stratum]) / totals[stratum]
-    return places[firsts]
+    keys = np.empty(len(firsts))
+    keys[groups] = (before + size * phases[stratum]) / totals[stratum]
+    return keys[firsts]
 
 
-def range_splits(places: np.ndarray, edges: Sequence[float] | np.ndarray) -> list[Split]:
+def range_splits(keys: np.ndarray, edges: Sequence[float] | np.ndarray) -> list[Split]:
     """A split for each range between two edges, unless one of its sides would be empty."""
-    parts = np.searchsorted(edges, places, side="right") - 1
+    parts = np.searchsorted(edges, keys, side="right") - 1
     held = (parts == part for part in range(len(edges) - 1))
     return [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in held if 0 < rows.mean() < 1]
 
 
-def validation_splits(places: np.ndarray, wanted_rows: int) -> list[Split]:
+def validation_splits(keys: np.ndarray, wanted_rows: int) -> list[Split]:
     """As few folds of five as hold out `wanted_rows`; of large data, one small part."""
-    share = min(1, wanted_rows / len(places))
+    share = min(1, wanted_rows / len(keys))
     folds = int(share * _FOLDS) | 1  # Odd, so that with the run on all rows they fill two cores.
-    return range_splits(places, np.arange(folds + 1) * min(share, 1 / _FOLDS))
+    return range_splits(keys, np.arange(folds + 1) * min(share, 1 / _FOLDS))
+
+
+def held_rows(splits: list[Split]) -> np.ndarray:
+    return np.concatenate([np.zeros(0, int), *(held for _, held in splits)])

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.limits import MAX_LABELS
-from korean_cbow.sentences.texts import is_missing
+from korean_cbow.sentences.texts import as_texts, is_missing
 
 _LABEL_SETS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -19,7 +19,7 @@ _LABEL_SETS = (list, tuple, set, frozenset, np.ndarray)
 class Targets:
     labels: list[Any]
     matrix: sparse.csr_array  # (texts, labels), with a one where the text has the label
-    weights: np.ndarray
+    weights: np.ndarray  # (texts,)
     multi_label: bool
 
     @classmethod
@@ -89,18 +89,40 @@ class Targets:
         return _checked_weights([by_name.get(name, 1) for name in names], len(names))
 
 
+def weighted_examples(
+    texts: Any, y: Any, sample_weight: Any = None, known: Any = ()
+) -> tuple[list[str], Targets]:
+    """Checked texts and targets, less the texts whose weight is zero."""
+    texts, targets = as_texts(texts), Targets.of(y, sample_weight, known)
+    if len(texts) != len(targets):
+        raise InputError("Got {x:,} texts but {y:,} labels.", x=len(texts), y=len(targets))
+    if not texts:
+        raise InputError("There are no texts to train on.")
+    if targets.weights.all() or not targets.weights.any():
+        return texts, targets
+    rows = np.flatnonzero(targets.weights)
+    return [texts[row] for row in rows], targets[rows]
+
+
+def check_label_count(targets: Targets) -> None:
+    if len(labels := targets.labels) < 2:
+        raise InputError("Training needs two labels or more, not one class: {x}.", x=labels)
+
+
 def check_shared_labels(known: Any, given: Any) -> None:
     """Refuse a file's labels if none of them is known. A file's labels are always strings."""
     ours, theirs = ([str(label) for label in Targets.of(side).labels] for side in (known, given))
     if set(ours).isdisjoint(theirs):
         raise InputError(
-            f"The model's labels ({listed(ours)}) and this file's ({listed(theirs)}) "
-            "have none in common. Numbers can be renamed, as in --ratings 0=부정,1=긍정."
+            "The model's labels ({ours}) and this file's ({theirs}) have none in common. "
+            "Numbers can be renamed with {option.ratings}, as in 0=부정,1=긍정.",
+            ours=listed(ours),
+            theirs=listed(theirs),
         )
 
 
-def listed(labels: Sequence[Any]) -> str:
-    return ", ".join(map(str, labels[:5])) + ", ..." * (len(labels) > 5)
+def listed(labels: Sequence[Any], most: int = 5) -> str:
+    return ", ".join(map(str, labels[:most])) + ", ..." * (len(labels) > most)
 
 
 def is_indicator(y: Any) -> bool:
@@ -113,7 +135,7 @@ def label_rows(y: Any) -> tuple[list[Any], bool]:
     if isinstance(y, str | bytes | Mapping | Set) or not (
         isinstance(y, Iterable) or hasattr(y, "__array__")
     ):
-        raise InputError(f"Training requires y to be passed, but the target y is {y!r:.40}.")
+        raise InputError("Training requires y to be passed, but the target y is {y!r:.40}.", y=y)
     if is_indicator(y):
         matrix = y.toarray() if sparse.issparse(y) else np.asarray(y)
         if not np.isin(matrix, (0, 1)).all():
@@ -132,25 +154,26 @@ def _sorted_labels(flat: list[Any], known: Sequence[Any]) -> list[Any]:
         raise InputError("A label is missing (None or NaN). Drop the texts that have no label.")
     if len(labels) > MAX_LABELS:
         raise InputError(
-            f"There are {len(labels):,} different labels; the limit is {MAX_LABELS:,}. "
-            "Are they ids or texts?"
+            "There are {count:,} different labels; the limit is {limit:,}. Are they ids or texts?",
+            count=len(labels),
+            limit=MAX_LABELS,
         )
     if any(isinstance(label, float) and not label.is_integer() for label in labels):
         raise InputError("Unknown label type: continuous numbers. Round them or make them strings.")
     try:
         return sorted(labels)
     except TypeError as error:
-        kinds = " and ".join(sorted({type(label).__name__ for label in labels}))
-        raise InputError(f"The labels mix types ({kinds}). Give them all one type.") from error
+        kinds = ", ".join(sorted({type(label).__name__ for label in labels}))
+        raise InputError("The labels mix types ({x}). Give them all one type.", x=kinds) from error
 
 
 def _checked_weights(values: Any, count: int) -> np.ndarray:
     try:
         weights = np.ones(count) if values is None else np.asarray(values, np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"Weights must be numbers: {error}.") from error
+        raise InputError("Weights must be numbers, not {values!r:.60}.", values=values) from error
     if weights.shape != (count,):
-        raise InputError(f"Expected {count:,} weights, not an array of shape {weights.shape}.")
+        raise InputError("Expected {n:,} weights, not a shape of {x}.", n=count, x=weights.shape)
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise InputError("Weights must be finite numbers from 0 up.")
     return weights

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.harness import data_folder, show, target
 from korean_cbow import WordVectors, get_tokenizer
-from korean_cbow.analysis.word_test_files import score_file
+from korean_cbow.analysis.word_tests.files import score_file
 from korean_cbow.embeddings.builders import BUILDERS, build_vectors
 from korean_cbow.embeddings.corpus import TokenCorpus
 

@@ -3,7 +3,7 @@ import pytest
 
 from korean_cbow import InputError
 from korean_cbow.analysis.clustering import cluster_texts
-from korean_cbow.analysis.k_means import k_means
+from korean_cbow.analysis.clustering.k_means import k_means
 from korean_cbow.analysis.projection import project
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.trainer import Trainer

@@ -6,9 +6,8 @@ from korean_cbow import InputError, get_tokenizer
 from korean_cbow.analysis import bench
 from korean_cbow.analysis.comparison import compare_recipes
 from korean_cbow.analysis.evaluation import evaluate_recipe, split_examples
-from korean_cbow.analysis.metrics import Evaluation
+from korean_cbow.analysis.evaluation.metrics import Evaluation, paired_p_value
 from korean_cbow.analysis.recipe_grid import recipe_grid
-from korean_cbow.analysis.significance import paired_p_value
 from korean_cbow.embeddings.builders import BUILDERS
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.training import materials

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from korean_cbow import InputError, WordVectors
-from korean_cbow.analysis.word_test_files import read_questions, score_file
 from korean_cbow.analysis.word_tests import Analogy, Pair, score_analogies, score_similarity
+from korean_cbow.analysis.word_tests.files import read_questions, score_file
 
 VECTORS = WordVectors(
     ["남자", "여자", "왕", "여왕", "사과"],

@@ -224,7 +224,7 @@ def test_a_corpus_may_be_texts_in_any_container(sample):
     texts = ["-", None, *sample.text]
     for corpus in (texts, pd.Series(texts), pd.DataFrame({"text": texts}), [texts]):
         model = CBoWClassifier(embedding="ppmi", corpus=corpus).fit(["좋다", "싫다"], [1, 0])
-        assert len(model.model_.encoder.words.vectors) > 1_000
+        assert len(model.model_.encoder.parts[-1].vectors) > 1_000
     with pytest.raises(InputError, match="not an iterator"):
         CBoWClassifier(corpus=iter(texts)).fit(["좋다", "싫다"], [1, 0])
 

@@ -38,15 +38,6 @@ def test_library_checks(estimator, check):
     getattr(estimator_checks, check)(type(estimator).__name__, clone(estimator))
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("estimator", [CBoWClassifier(), SentenceEncoder()], ids=repr)
-def test_check_estimator(estimator):
-    assert {result["status"] for result in estimator_checks.check_estimator(estimator)} <= {
-        "passed",
-        "skipped",
-    }
-
-
 def test_the_estimator_and_the_command_line_have_the_recipes_defaults():
     defaults = {field.name: field.default for field in fields(Recipe)}
     assert CBoWClassifier().get_params() == defaults

@@ -9,7 +9,7 @@ import pytest
 from korean_cbow import CBoWClassifier, InputError, get_tokenizer, read_examples
 from korean_cbow.bundled import SENTIMENT_MODEL
 from korean_cbow.search.exact import nearest
-from korean_cbow.sentences.ngram_sum import hashes_of
+from korean_cbow.sentences.parts.ngram_sum import hashes_of
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import NgramSizes
 
@@ -67,7 +67,7 @@ def stored_share(model, text):
     short, every = (
         hashes_of(Tokenized([text], None), NgramSizes(size, 0, 0, 0, 0))[0] for size in (2, 4)
     )
-    return np.isin(np.setdiff1d(every, short), model.model_.encoder.ngrams.keys).mean()
+    return np.isin(np.setdiff1d(every, short), model.model_.encoder.parts[0].keys).mean()
 
 
 @pytest.mark.parametrize("added_later", [False, True])

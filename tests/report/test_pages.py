@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 from fontTools.ttLib import TTFont
 
-from korean_cbow.analysis.label_errors import label_errors
-from korean_cbow.analysis.metrics import Evaluation
+from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
 from korean_cbow.report.canvas import picture_bytes
 from korean_cbow.report.charts import label_chart
 from korean_cbow.report.confusion import confusion_of

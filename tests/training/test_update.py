@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from korean_cbow import CBoWClassifier, InputError, read_examples
-from korean_cbow.training import supervised
+from korean_cbow.training.parts import ngrams
 
 DELIVERY = [
     f"{what} {how}"
@@ -26,10 +26,10 @@ def test_a_new_label_is_learned_and_the_old_ones_are_kept(sample, tmp_path, reci
 
 
 def test_sparse_vectors_keep_their_labels_when_one_is_added(sample, monkeypatch):
-    monkeypatch.setattr(supervised, "_DENSE_CELLS", 1_000)
+    monkeypatch.setattr(ngrams, "_DENSE_CELLS", 1_000)
     labels = [f"label {row % 12}" for row in range(240)]
     model = CBoWClassifier().fit(sample.text[:240], labels)
-    assert len(model.model_.encoder.ngrams.vectors.values)
+    assert len(model.model_.encoder.parts[0].vectors.values)
     before = model.predict_proba(sample.text[:240])
     after = model.partial_fit(DELIVERY, ["label 1b"] * 20).predict_proba(sample.text[:240])
     place = model.classes_.tolist().index("label 1b")

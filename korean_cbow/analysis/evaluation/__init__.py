@@ -1,0 +1,67 @@
+"""Training on one part of the examples and testing on another."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from korean_cbow.analysis.evaluation.metrics import Evaluation, answer
+from korean_cbow.errors import InputError
+from korean_cbow.model.model import Model
+from korean_cbow.text.copies import near_copy_groups
+from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.splits import range_splits, split_keys
+from korean_cbow.training.targets import Targets, check_label_count
+from korean_cbow.training.trainer import Trainer
+
+TEST_SHARE = 0.2
+_MOST_FOLDS = 100
+
+
+class Trial(NamedTuple):
+    """Two tables of `text` and `label`."""
+
+    train: pd.DataFrame
+    test: pd.DataFrame
+
+    def overlap(self) -> np.ndarray:
+        """For each test text, the position of its first near copy in training, or -1."""
+        size = len(self.train)
+        firsts = near_copy_groups([*self.train.text.tolist(), *self.test.text.tolist()])[size:]
+        return np.where(firsts < size, firsts, -1)
+
+    def seen(self) -> np.ndarray:
+        return self.overlap() >= 0
+
+
+def split_examples(
+    examples: pd.DataFrame, folds: int | None = None, random_state: int | None = None
+) -> list[Trial]:
+    """One stratified fifth held out, or each of `folds` parts in turn; near copies go together."""
+    if folds is not None and not 2 <= folds <= (most := min(_MOST_FOLDS, len(examples))):
+        raise InputError("{option.folds} must be from 2 to {most}, not {n}.", most=most, n=folds)
+    targets = Targets.of(examples.label)
+    check_label_count(targets)
+    keys = split_keys(near_copy_groups(examples.text.tolist()), targets.strata, random_state)
+    if folds:
+        edges = np.linspace(0, 1, folds + 1)
+    else:  # Even the smallest file gives a text to test on.
+        edges = np.array([0, max(TEST_SHARE, keys.min() + 1e-9)])
+    splits = range_splits(keys, edges)
+    if not splits:
+        raise InputError("There are too few different texts to hold any out. Add some.")
+    if any(len(set(targets[rest].matrix.indices)) < 2 for rest, _ in splits):
+        raise InputError("Holding texts out would leave one label to train on. Add some.")
+    return [Trial(examples.iloc[rest], examples.iloc[held]) for rest, held in splits]
+
+
+def evaluate_recipe(
+    recipe: Recipe, trials: Sequence[Trial], min_probability: float = 0.0
+) -> tuple[Evaluation, Model]:
+    """The answers of all the trials together, and the last trial's model."""
+    answers = []
+    for trial in trials:
+        model = Trainer(trial.train.text, trial.train.label).fit(recipe)
+        answers.append(answer(model, trial.test, min_probability).assign(seen=trial.seen()))
+    return Evaluation(pd.concat(answers)), model

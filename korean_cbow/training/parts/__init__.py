@@ -1,0 +1,1 @@
+"""A fitter for each kind of part."""

@@ -1,0 +1,56 @@
+"""The supervised embedding's parameters, and how those left open follow the data.
+
+The defaults were chosen on splits of the benchmarks' training files.
+"""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+
+from korean_cbow.text.ngrams import NgramSizes
+from korean_cbow.text.tokenizer import Tokenizer
+
+Size = Annotated[int, Field(ge=0, le=8)]
+Count = Annotated[int, Field(ge=1, le=1_000)]
+
+_MOST_LABELS_FOR_JAMO = 50  # Beyond this they triple the cost, and topics gain nothing from them.
+
+
+class SupervisedSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    syllables: Size = 4
+    affixes: Size = 2
+    jamo: Size = 0
+    tokens: Size = 0
+    pairs: Size = 0
+    min_count: Count = 2
+    epochs: Count = 8
+    learning_rate: PositiveFloat = 0.9
+    dropout: Annotated[float, Field(ge=0, le=0.95)] = 0.5
+
+    def suited(self, texts: int, labels: int, preset: str | None, tokenizer: Tokenizer) -> Self:
+        """The given parameters, and for the rest what suits data of this size."""
+        thorough, has_tokens = preset == "accurate", not tokenizer.keeps_characters
+        suited = {
+            "affixes": 0 if tokenizer.name == "syllable" else 3 if thorough else 2,
+            "jamo": 5 if thorough and labels <= _MOST_LABELS_FOR_JAMO else 0,
+            "tokens": 2 if has_tokens else 0,
+            "pairs": 2 if has_tokens else 0,
+            # Against many labels each one has few texts of its own, so the steps are longer.
+            "learning_rate": 0.9 if labels == 2 else 1.3,
+        }
+        return self.model_copy(update=suited | by_size(texts) | self.model_dump(exclude_unset=True))
+
+    @property
+    def sizes(self) -> NgramSizes:
+        return NgramSizes(self.syllables, self.affixes, self.jamo, self.tokens, self.pairs)
+
+
+def by_size(texts: int) -> dict[str, int]:
+    return {
+        "min_count": int(np.digitize(texts, [0, 20_000, 1_000_000])),
+        # Few texts need many passes for dropout to average out; millions need few.
+        "epochs": int(np.clip(round(60 / texts**0.18), 3, 30)),
+    }

@@ -1,0 +1,1 @@
+"""Fitting the labelled vectors, and what turns their scores into probabilities and labels."""
