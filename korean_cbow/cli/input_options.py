@@ -10,8 +10,8 @@ from korean_cbow.cli.output import note
 if TYPE_CHECKING:
     import pandas as pd
 
+    from korean_cbow.tables.read.source import FilePath
     from korean_cbow.tables.report import ReadReport
-    from korean_cbow.tables.source import FilePath
 
 
 @Parameter(name="*", group="Input")

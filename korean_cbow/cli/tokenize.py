@@ -82,7 +82,7 @@ def _lines(batch: Columns) -> str:
 
 def _save(batches: Iterable[Columns], output: Path, json: bool) -> None:
     from korean_cbow.array_file import check_kind
-    from korean_cbow.tables.source import file_ending
+    from korean_cbow.tables.read.source import file_ending
     from korean_cbow.tables.table import Batch
     from korean_cbow.tables.write import OUTPUT_ENDINGS, write_batches
 
@@ -103,7 +103,7 @@ def _save(batches: Iterable[Columns], output: Path, json: bool) -> None:
 
 
 def _is_plain_text(path: Path) -> bool:
-    from korean_cbow.tables.source import open_source
+    from korean_cbow.tables.read.source import open_source
 
     with open_source(path) as source:
         return b"\0" not in source.stream.read(10_000)

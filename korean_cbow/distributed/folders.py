@@ -13,8 +13,8 @@ from korean_cbow.distributed.staging import check_output_folder, publish, scratc
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model, check_min_probability
 from korean_cbow.tables.annotate import annotate_file
-from korean_cbow.tables.columns import ColumnNames
-from korean_cbow.tables.source import FilePath, file_ending
+from korean_cbow.tables.layout.columns import ColumnNames
+from korean_cbow.tables.read.source import FilePath, file_ending
 from korean_cbow.tables.write import TEXT_ENDINGS, check_output
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables.columns import ColumnNames, as_list
-from korean_cbow.tables.source import file_ending
+from korean_cbow.tables.layout.columns import ColumnNames, as_list
+from korean_cbow.tables.read.source import file_ending
 from korean_cbow.tables.texts import open_texts
 from korean_cbow.tables.write import OUTPUT_ENDINGS
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables.lines import read_lines
+from korean_cbow.tables.read.lines import read_lines
 from korean_cbow.text.normalize import normalize_all
 from korean_cbow.text.stream import text_batches
 from korean_cbow.text.tokenizer import Tokenizer

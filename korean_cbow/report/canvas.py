@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from korean_cbow.atomic import atomic_path
 from korean_cbow.report.files import PICTURE_ENDINGS, check_ending
 from korean_cbow.report.font import chart_font
-from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.read.source import FilePath
 
 INK, MUTED, BLUE, PALE_BLUE, GREY, RED = (
     *("#1c2433", "#5d6779", "#2458d3"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.read.source import FilePath
 
 PAGE_ENDINGS = (".html", ".htm")
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")

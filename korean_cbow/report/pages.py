@@ -17,7 +17,7 @@ from korean_cbow.report.files import PAGE_ENDINGS, check_ending
 from korean_cbow.report.font import web_font
 from korean_cbow.report.formatting import cell, ranking, shorten, standing, verdicts
 from korean_cbow.report.wording import DEFAULT_LANGUAGE, Language, Phrases, phrases
-from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.read.source import FilePath
 
 _MOST_MISTAKES = 25
 

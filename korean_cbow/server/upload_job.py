@@ -19,8 +19,8 @@ from korean_cbow.server.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_ROWS, MB
 from korean_cbow.server.refusals import USE_COMMAND_LINE, TooLargeError, UnclearColumnError
 from korean_cbow.tables.annotate import annotate_file
 from korean_cbow.tables.cells import tidy, without_surrogates
-from korean_cbow.tables.reader import open_table
-from korean_cbow.tables.source import open_source
+from korean_cbow.tables.read.formats import open_table
+from korean_cbow.tables.read.source import open_source
 from korean_cbow.tables.table import Table
 
 _LONGEST_NOTE = 300  # It travels in a header.

@@ -17,7 +17,7 @@ from korean_cbow.server.refusals import USE_COMMAND_LINE
 from korean_cbow.server.schemas import UploadOptions
 from korean_cbow.server.supervisor import run_job
 from korean_cbow.server.upload_job import UploadJob
-from korean_cbow.tables.source import file_ending
+from korean_cbow.tables.read.source import file_ending
 from korean_cbow.tables.write import OUTPUT_ENDINGS
 
 _BINARY = "application/octet-stream"

@@ -8,14 +8,14 @@ import pyarrow as pa
 
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.progress import progress
-from korean_cbow.tables.arrow import typed_array
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.columns import ColumnNames
-from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.layout.columns import ColumnNames
+from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Column, unique_names
-from korean_cbow.tables.text_output import json_objects
 from korean_cbow.tables.texts import batch_texts, open_texts, refuse_ragged
 from korean_cbow.tables.write import check_output, write_batches
+from korean_cbow.tables.write.arrow import typed_array
+from korean_cbow.tables.write.text import json_objects
 
 Annotate = Callable[[list[str]], Mapping[str, Sequence[Any]]]
 

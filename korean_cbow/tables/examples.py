@@ -9,13 +9,13 @@ import pandas as pd
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.columns import ColumnName, ColumnNames, Columns, given_names
-from korean_cbow.tables.labels import LabelCell, LabelColumn
-from korean_cbow.tables.profile import NUMBER
-from korean_cbow.tables.ratings import RatingScale
-from korean_cbow.tables.reader import open_table
+from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
+from korean_cbow.tables.layout.labels import LabelCell, LabelColumn
+from korean_cbow.tables.layout.profile import NUMBER
+from korean_cbow.tables.layout.ratings import RatingScale
+from korean_cbow.tables.read.formats import open_table
+from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.report import ReadReport
-from korean_cbow.tables.source import FilePath
 from korean_cbow.tables.table import Batch, Table
 from korean_cbow.tables.texts import batch_texts
 from korean_cbow.text.copies import copy_keys

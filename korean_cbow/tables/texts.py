@@ -8,9 +8,9 @@ from functools import partial
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.tables.cells import cell_texts, without_surrogates
-from korean_cbow.tables.columns import ColumnNames, Columns, as_list, given_names
-from korean_cbow.tables.reader import open_table
-from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.layout.columns import ColumnNames, Columns, as_list, given_names
+from korean_cbow.tables.read.formats import open_table
+from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Table
 
 _compose = partial(unicodedata.normalize, "NFC")

@@ -14,7 +14,7 @@ from korean_cbow import get_tokenizer
 from korean_cbow.embeddings.builders import BUILDERS, DEFAULT_DIM, build_vectors, check_params
 from korean_cbow.embeddings.cooccurrence import count_pairs, window_weights
 from korean_cbow.embeddings.corpus import END, TokenCorpus
-from korean_cbow.tables.lines import read_lines
+from korean_cbow.tables.read.lines import read_lines
 
 GENSIM_EPOCHS = 2  # Fewer than the default, which weighs our fixed costs against us.
 GENSIM_TURNS = 3

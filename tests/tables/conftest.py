@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from korean_cbow.tables import lines, reader
+from korean_cbow.tables.read import formats, lines
 
 
 @pytest.fixture
@@ -46,5 +46,5 @@ def small_batches():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lines, "BLOCK_BYTES", 256)
         patch.setattr(lines, "BATCH_ROWS", 7)
-        patch.setattr(reader, "SAMPLE_ROWS", 5)
+        patch.setattr(formats, "SAMPLE_ROWS", 5)
         yield

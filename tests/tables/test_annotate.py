@@ -11,9 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables import excel_output
 from korean_cbow.tables.annotate import annotate_batches, annotate_file
-from korean_cbow.tables.write import OUTPUT_ENDINGS, encode_batches
+from korean_cbow.tables.write import OUTPUT_ENDINGS, encode_batches, excel
 
 
 def model(texts):
@@ -174,7 +173,7 @@ def test_the_input_is_never_the_output(file):
 def test_excel_limits_refuse(file, run, monkeypatch):
     with pytest.raises(InputError, match="32,767 characters"):
         run(file("가" * 32_768), "out.xlsx")
-    monkeypatch.setattr(excel_output, "MAX_EXCEL_ROWS", 3)
+    monkeypatch.setattr(excel, "MAX_EXCEL_ROWS", 3)
     assert len(sheet_rows(run(file("가\n나\n"), "out.xlsx"))) == 3
     with pytest.raises(InputError, match="at most 3 rows"):
         run(file("가\n나\n다\n"), "out.xlsx")

@@ -15,8 +15,8 @@ from korean_cbow.analysis.word_tests import (
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
-from korean_cbow.tables.lines import read_lines
-from korean_cbow.tables.source import FilePath
+from korean_cbow.tables.read.lines import read_lines
+from korean_cbow.tables.read.source import FilePath
 from korean_cbow.text.normalize import normalize
 from korean_cbow.text.tokenizer import Tokenizer
 

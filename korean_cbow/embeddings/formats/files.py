@@ -15,7 +15,7 @@ from korean_cbow.atomic import atomic_path
 from korean_cbow.embeddings.formats import fasttext_binary, gensim_pickle, text, word2vec_binary
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
-from korean_cbow.tables.source import file_ending, open_source
+from korean_cbow.tables.read.source import file_ending, open_source
 
 NATIVE = "kvec"
 _KIND, _VERSION = "vectors", 1

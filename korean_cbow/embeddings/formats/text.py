@@ -12,7 +12,7 @@ from korean_cbow.embeddings.formats.spelling import escape_word, unescape_word
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
-from korean_cbow.tables.lines import read_lines
+from korean_cbow.tables.read.lines import read_lines
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)

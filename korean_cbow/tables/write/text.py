@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables.arrow import text_array
 from korean_cbow.tables.cells import to_json
 from korean_cbow.tables.table import Batch, Column, python_values, unique_names
+from korean_cbow.tables.write.arrow import text_array
 
 _FORMULA = r"^[\t\r\n]*[=+\-@]"
 _NUMBER = r"^[-+](\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?$"

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from korean_cbow.tables.header import find_header
-from korean_cbow.tables.profile import SAMPLE_ROWS
-from korean_cbow.tables.ragged import Mender
-from korean_cbow.tables.records import PendingLines, Records, Splitter
+from korean_cbow.tables.layout.header import find_header
+from korean_cbow.tables.layout.profile import SAMPLE_ROWS
+from korean_cbow.tables.read.ragged import Mender
+from korean_cbow.tables.read.records import PendingLines, Records, Splitter
 from korean_cbow.tables.table import Batch, Table
 
 _MAX_SIDE_COLUMN = 100  # One runaway line must not widen every row.
@@ -42,7 +42,9 @@ def _later_batches(
     names: list[str], pending: PendingLines, splitter: Splitter, mender: Mender
 ) -> Iterator[Batch]:
     while pending.refill():
-        from korean_cbow.tables.regular_lines import parse_regular  # Small files need no Arrow.
+        from korean_cbow.tables.read.regular_lines import (
+            parse_regular,  # Small files need no Arrow.
+        )
 
         is_even = len(names) == mender.width
         if is_even and (columns := parse_regular(pending.lines, splitter, len(names))):

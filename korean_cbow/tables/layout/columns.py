@@ -6,7 +6,7 @@ from functools import cached_property
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.names import (
+from korean_cbow.tables.layout.names import (
     LABEL_NAMES,
     PREDICTED_LABEL,
     PREDICTED_PROBABILITY,
@@ -17,7 +17,7 @@ from korean_cbow.tables.names import (
     name_rank,
     same_name,
 )
-from korean_cbow.tables.profile import Profile, profile
+from korean_cbow.tables.layout.profile import Profile, profile
 from korean_cbow.tables.table import Table
 
 ColumnName = str | int  # A name, or a number from 1.

@@ -8,9 +8,9 @@ from typing import Any
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_LABELS
 from korean_cbow.tables.cells import are_strings, cell_text, tidy
-from korean_cbow.tables.names import LABEL_NAMES, is_other_name, name_rank
-from korean_cbow.tables.profile import NUMBER
-from korean_cbow.tables.ratings import RatingScale, read_rating
+from korean_cbow.tables.layout.names import LABEL_NAMES, is_other_name, name_rank
+from korean_cbow.tables.layout.profile import NUMBER
+from korean_cbow.tables.layout.ratings import RatingScale, read_rating
 
 LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
 _EXCEL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}

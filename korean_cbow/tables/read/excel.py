@@ -14,9 +14,9 @@ from python_calamine import (
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.tables.cells import cell_text
-from korean_cbow.tables.header import find_header, find_named_header
-from korean_cbow.tables.names import TEXT_NAMES, name_rank, same_name
-from korean_cbow.tables.profile import SAMPLE_ROWS
+from korean_cbow.tables.layout.header import find_header, find_named_header
+from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank, same_name
+from korean_cbow.tables.layout.profile import SAMPLE_ROWS
 from korean_cbow.tables.table import Batch, Table
 
 _BATCH_ROWS = 8_192

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from korean_cbow.tables.names import TEXT_NAMES, name_rank
-from korean_cbow.tables.profile import DATE, NUMBER, profile_rows
+from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank
+from korean_cbow.tables.layout.profile import DATE, NUMBER, profile_rows
 
 
 class Mender:

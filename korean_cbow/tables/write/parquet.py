@@ -9,9 +9,9 @@ import pyarrow.parquet as pq
 
 from korean_cbow.atomic import private_folder_beside
 from korean_cbow.errors import InputError
-from korean_cbow.tables.arrow import strings, typed_array
-from korean_cbow.tables.lines import BATCH_ROWS
+from korean_cbow.tables.read.lines import BATCH_ROWS
 from korean_cbow.tables.table import Batch, unique_names
+from korean_cbow.tables.write.arrow import strings, typed_array
 
 
 def write_parquet(batches: Iterable[Batch], path: Path) -> None:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from korean_cbow.tables.header import find_named_header
-from korean_cbow.tables.names import TEXT_NAMES, name_rank
-from korean_cbow.tables.profile import SAMPLE_ROWS
-from korean_cbow.tables.records import PendingLines, Splitter
+from korean_cbow.tables.layout.header import find_named_header
+from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank
+from korean_cbow.tables.layout.profile import SAMPLE_ROWS
+from korean_cbow.tables.read.records import PendingLines, Splitter
 from korean_cbow.tables.table import Batch, Table
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?!\S))?(?:\s+|$)")

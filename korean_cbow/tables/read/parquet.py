@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables.lines import BATCH_ROWS, BLOCK_BYTES
+from korean_cbow.tables.read.lines import BATCH_ROWS, BLOCK_BYTES
 from korean_cbow.tables.table import Batch, Table
 
 

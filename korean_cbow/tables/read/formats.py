@@ -9,13 +9,13 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables import json_input, line_formats
-from korean_cbow.tables.delimited import read_delimited
-from korean_cbow.tables.delimiter import choose_splitter
-from korean_cbow.tables.lines import line_batches, text_blocks
-from korean_cbow.tables.profile import SAMPLE_ROWS
-from korean_cbow.tables.records import Splitter
-from korean_cbow.tables.source import FilePath, Source, open_source
+from korean_cbow.tables.layout.profile import SAMPLE_ROWS
+from korean_cbow.tables.read import json, plain
+from korean_cbow.tables.read.delimited import read_delimited
+from korean_cbow.tables.read.delimiter import choose_splitter
+from korean_cbow.tables.read.lines import line_batches, text_blocks
+from korean_cbow.tables.read.records import Splitter
+from korean_cbow.tables.read.source import FilePath, Source, open_source
 from korean_cbow.tables.table import Table
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -44,11 +44,11 @@ def open_table(
         if sheet is not None and not is_workbook:
             raise InputError(f"{source.name} is not a spreadsheet, so leave out --sheet.")
         if is_workbook:
-            from korean_cbow.tables.workbook import read_workbook
+            from korean_cbow.tables.read.excel import read_workbook
 
             table = read_workbook(source.name, _seekable(source, stack), sheet, wanted)
         elif source.start.startswith(_PARQUET_STARTS) or source.ending == ".parquet":
-            from korean_cbow.tables.parquet_input import read_parquet
+            from korean_cbow.tables.read.parquet import read_parquet
 
             table = read_parquet(source.name, _seekable(source, stack))
         else:
@@ -83,20 +83,20 @@ def _read_text(
             "it as .xlsx or .csv."
         )
     batches = line_batches(chain([start], blocks), name)
-    if json_input.is_json_lines(start, ending):
-        return json_input.read_json_lines(name, batches)
-    if json_input.is_json_document(start, ending):
-        return json_input.read_json_document(name, "".join([start, *blocks]))
+    if json.is_json_lines(start, ending):
+        return json.read_json_lines(name, batches)
+    if json.is_json_document(start, ending):
+        return json.read_json_document(name, "".join([start, *blocks]))
 
     head = next(batches)
     if len(head) < SAMPLE_ROWS:
         head += next(batches, [])  # A last line with no ending comes on its own.
     sample, batches = head[:SAMPLE_ROWS], chain([head], batches)
-    if line_formats.is_fasttext(sample):
-        return line_formats.read_fasttext(name, batches)
+    if plain.is_fasttext(sample):
+        return plain.read_fasttext(name, batches)
     if (declared := _EXCEL_DELIMITER.fullmatch(head[0])) and head[1:]:
         del head[0]
         return read_delimited(name, batches, Splitter.fit(declared[1], sample[1:]), wanted, 2)
     if splitter := choose_splitter(sample, ending, wanted, needs_columns=needs_columns):
         return read_delimited(name, batches, splitter, wanted)
-    return line_formats.read_plain(name, batches, wanted, is_csv=ending == ".csv")
+    return plain.read_plain(name, batches, wanted, is_csv=ending == ".csv")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from korean_cbow.atomic import atomic_path, check_writable
 from korean_cbow.errors import InputError
-from korean_cbow.tables.source import FilePath, file_ending
+from korean_cbow.tables.read.source import FilePath, file_ending
 from korean_cbow.tables.table import Batch
 
 if TYPE_CHECKING:
@@ -43,11 +43,11 @@ def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
     ending = file_ending(path)
     with atomic_path(path) as scratch:
         if ending == ".xlsx":
-            from korean_cbow.tables.excel_output import write_excel
+            from korean_cbow.tables.write.excel import write_excel
 
             write_excel(batches, scratch)
         elif ending == ".parquet":
-            from korean_cbow.tables.parquet_output import write_parquet
+            from korean_cbow.tables.write.parquet import write_parquet
 
             write_parquet(batches, scratch)
         else:
@@ -57,13 +57,13 @@ def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
 
 def encode_batches(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:
     """The UTF-8 bytes of a text format, a batch at a time, as for standard output."""
-    from korean_cbow.tables import text_output
+    from korean_cbow.tables.write import text
 
     encoders: dict[str, Callable[[Iterable[Batch]], Iterator[bytes]]] = {
-        ".csv": text_output.encode_csv,
-        ".tsv": text_output.encode_tsv,
-        ".json": text_output.encode_json,
-        ".jsonl": text_output.encode_json_lines,
+        ".csv": text.encode_csv,
+        ".tsv": text.encode_tsv,
+        ".json": text.encode_json,
+        ".jsonl": text.encode_json_lines,
     }
     return encoders[ending](batches)
 

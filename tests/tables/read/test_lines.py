@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from korean_cbow.errors import InputError
-from korean_cbow.tables import lines
-from korean_cbow.tables.lines import read_lines
+from korean_cbow.tables.read import lines
+from korean_cbow.tables.read.lines import read_lines
 
 LINES = ["똠양꿍 먹는 장면", "", "엔딩 음악ㅠㅠ"]
 
@@ -83,8 +83,8 @@ def test_missing_file_and_folder(tmp_path):
 
 def test_light_modules_import_no_table_library():
     code = (
-        "import sys, korean_cbow.tables.lines, korean_cbow.tables.texts, korean_cbow.tables.write,"
-        "korean_cbow.tables.datasets, korean_cbow.cli.input_options;"
+        "import sys, korean_cbow.tables.read.lines, korean_cbow.tables.texts,"
+        "korean_cbow.tables.write, korean_cbow.tables.datasets, korean_cbow.cli.input_options;"
         "assert not {'pandas', 'pyarrow', 'pooch'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from korean_cbow.charset import detect_encoding
 from korean_cbow.errors import InputError
-from korean_cbow.tables.source import FilePath, Source, open_source
+from korean_cbow.tables.read.source import FilePath, Source, open_source
 
 BLOCK_BYTES = 1 << 21
 BATCH_ROWS = 32_768

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from korean_cbow.tables.header import find_header, find_named_header
-from korean_cbow.tables.names import is_known_name
-from korean_cbow.tables.profile import profile_rows
-from korean_cbow.tables.records import PendingLines, Splitter
+from korean_cbow.tables.layout.header import find_header, find_named_header
+from korean_cbow.tables.layout.names import is_known_name
+from korean_cbow.tables.layout.profile import profile_rows
+from korean_cbow.tables.read.records import PendingLines, Splitter
 
 MAX_COLUMNS = 16_384  # As in Excel. Lines that split into more are texts.
 DELIMITERS = "␞\t|;,"  # The rarer in ordinary text, the earlier.

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from korean_cbow.tables.records import Splitter
+from korean_cbow.tables.read.records import Splitter
 
 _MAX_WIDTH = 200  # Beyond this the pattern is too large to be quick.
 

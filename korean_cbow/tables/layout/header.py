@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.names import is_known_name, same_name
-from korean_cbow.tables.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
+from korean_cbow.tables.layout.names import is_known_name, same_name
+from korean_cbow.tables.layout.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
 
 MAX_TITLE_ROWS = 30
 _SAMPLE_COLUMNS = 300

@@ -14,7 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import cell_text, without_surrogates
 from korean_cbow.tables.table import Batch, python_values
-from korean_cbow.tables.text_output import same_columns
+from korean_cbow.tables.write.text import same_columns
 
 MAX_EXCEL_ROWS = 1_048_576
 MAX_EXCEL_COLUMNS = 16_384

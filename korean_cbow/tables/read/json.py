@@ -8,8 +8,8 @@ from typing import Any
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import to_json
-from korean_cbow.tables.line_formats import numbered
-from korean_cbow.tables.lines import BATCH_ROWS
+from korean_cbow.tables.read.lines import BATCH_ROWS
+from korean_cbow.tables.read.plain import numbered
 from korean_cbow.tables.table import Batch, Table
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")

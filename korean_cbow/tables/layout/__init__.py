@@ -1,0 +1,1 @@
+"""Finding the header, the text and label columns, and the labels of a table."""

@@ -1,0 +1,1 @@
+"""Reading a file of any supported format as batches of rows."""
