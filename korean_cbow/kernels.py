@@ -29,13 +29,23 @@ _SEAL_BYTES = 32
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """`numba.njit`, cached and without the GIL: `@kernel` or `@kernel(fastmath=True)`."""
+    """`numba.njit`, cached and without the GIL: `@kernel` or `@kernel(fastmath=True)`.
+
+    Under NUMBA_DISABLE_JIT=1 it runs as plain Python, where a debugger can step through it.
+    """
     if function is None:
         return partial(kernel, **options)
+    if numba.config.DISABLE_JIT:  # Compiled code never warns, and the hashes rely on wrap-around.
+        return np.errstate(all="ignore")(function)
     # Left unset, fastmath is taken from whichever kernel calls this one first.
     compiled = numba.njit(nogil=True, **{"fastmath": False, **options})(function)
     compiled._cache = _KernelCache(compiled)
     return compiled
+
+
+def intrinsic(plain: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:
+    """`numba.extending.intrinsic`, with a `plain` twin that runs under NUMBA_DISABLE_JIT=1."""
+    return (lambda _: plain) if numba.config.DISABLE_JIT else numba.extending.intrinsic
 
 
 def fingerprint(compiled: Any) -> bytes:

@@ -4,13 +4,14 @@ It keeps a block of running dot products in registers and gives up early, which 
 numba's own vectoriser can do.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
+import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+from korean_cbow.kernels import intrinsic
 
 QUERY_LANES = 4
 REFERENCE_LANES = 32 if binding.get_host_cpu_features().get("avx512f") else 16
@@ -20,7 +21,16 @@ _FLOATS = ir.VectorType(ir.FloatType(), REFERENCE_LANES)
 _MASK = ir.IntType(REFERENCE_LANES)
 
 
-@cast(Callable[..., Callable[..., bool]], intrinsic)  # Callers leave out the first argument.
+def _plain_panel_cosines(
+    queries: Any, group: int, references: Any, panel: int, bars: Any, cosines: Any
+) -> bool:
+    products = np.einsum("saq,sar->saqr", queries[group], references[panel])
+    sums = products[:, :STAGE].sum(axis=1).cumsum(axis=0)  # (stages, queries, references)
+    cosines[:] = sums[-1]
+    return (sums + products[:, STAGE] >= bars[group, :, None]).any(axis=(1, 2)).all()
+
+
+@intrinsic(_plain_panel_cosines)  # Callers leave out the first argument.
 def panel_cosines(
     _: Any, queries: Any, group: Any, references: Any, panel: Any, bars: Any, cosines: Any
 ) -> Any:

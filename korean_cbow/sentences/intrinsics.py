@@ -1,15 +1,20 @@
 """Two things that numba kernels cannot say, spelled out in LLVM's portable instructions."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+from korean_cbow.kernels import intrinsic
 
 
-@cast(Callable[..., Callable[..., None]], intrinsic)  # Callers leave out the first argument.
+def _plain_add_scaled(target: np.ndarray, i: int, source: np.ndarray, j: int, scale: float) -> None:
+    target[i] += scale * source[j]
+
+
+@intrinsic(_plain_add_scaled)  # Callers leave out the first argument.
 def add_scaled(_: Any, target: Any, i: Any, source: Any, j: Any, scale: Any) -> Any:
     """`target[i] += scale * source[j]`, for C-ordered float32 matrices of one width.
 
@@ -44,7 +49,7 @@ def add_scaled(_: Any, target: Any, i: Any, source: Any, j: Any, scale: Any) -> 
     return types.void(target, types.intp, source, types.intp, types.float32), emit
 
 
-@cast(Callable[..., Callable[..., None]], intrinsic)
+@intrinsic(lambda array, at: None)
 def prefetch(_: Any, array: Any, at: Any) -> Any:
     """Start loading `array[at]` into the cache. A position past the end does no harm."""
 

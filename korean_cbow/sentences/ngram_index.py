@@ -120,7 +120,7 @@ def _distinct(rows: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.nda
             kept += np.uint64(rows[at] >= 0)
         stop, kept = kept, start
         for at in range(start, stop):
-            entry = stamp + rows[at]
+            entry = stamp + np.int64(rows[at])
             slot = (np.uint64(rows[at]) * np.uint64(0x9E3779B1) >> np.uint64(8)) & mask
             while seen[slot] >= stamp and seen[slot] != entry:
                 slot = (slot + np.uint64(1)) & mask

@@ -47,7 +47,7 @@ def _read_units(
     """One text's units between two edge marks, and where each starts; their count, and its end."""
     units[0], count, in_token = _END, 1, False
     while codes[at] != _END:
-        code = codes[at] + 0  # Signed.
+        code = np.int64(codes[at])
         code += 0x20 * ((code >= 0x41) & (code <= 0x5A))  # Latin letters lose their case.
         units[count], places[count] = code, at
         if kind == TOKEN and in_token and code > _SPACE:

@@ -145,7 +145,7 @@ def _renumber(
     for text in range(len(offsets) - 1):
         for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
             row = new_rows[rows[at]]
-            rows[kept] = row
+            rows[kept] = np.uint32(row)
             kept += np.uint64(row >= 0)
         new_offsets[text + 1] = kept
     return rows[:kept], new_offsets
