@@ -26,6 +26,7 @@ from numba.core.serialize import dumps
 _VERSIONS = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
 _UNUSED_SECONDS = 30 * 24 * 3600  # A file that has not been read for this long is removed.
 _SEAL_BYTES = 32
+_UNCOMPILED = numba.config.DISABLE_JIT  # type: ignore[attr-defined]
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -35,7 +36,7 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """
     if function is None:
         return partial(kernel, **options)
-    if numba.config.DISABLE_JIT:  # Compiled code never warns, and the hashes rely on wrap-around.
+    if _UNCOMPILED:  # Compiled code never warns, and the hashes rely on wrap-around.
         return np.errstate(all="ignore")(function)
     # Left unset, fastmath is taken from whichever kernel calls this one first.
     compiled = numba.njit(nogil=True, **{"fastmath": False, **options})(function)
@@ -45,7 +46,7 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
 def intrinsic(plain: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:
     """`numba.extending.intrinsic`, with a `plain` twin that runs under NUMBA_DISABLE_JIT=1."""
-    return (lambda _: plain) if numba.config.DISABLE_JIT else numba.extending.intrinsic
+    return (lambda _: plain) if _UNCOMPILED else numba.extending.intrinsic
 
 
 def fingerprint(compiled: Any) -> bytes:

@@ -14,9 +14,7 @@ import pytest
 from korean_cbow import kernels
 
 ROOT = Path(kernels.__file__).parents[1]
-WORDS = (
-    "배송 빨라요 환불 가격 비싸다 Good ㅋㅋ 포장 맛있다 색상 크기 친절 😀 별로 최고 냄새".split()
-)
+WORDS = "배송 빨라요 환불 가격 비싸다 Good ㅋㅋ 포장 맛있다 색상 크기 친절 😀 별로 최고 냄새"
 
 
 def results():
@@ -28,7 +26,7 @@ def results():
     from korean_cbow.text.normalize import normalize_joined
 
     rng = np.random.default_rng(0)
-    texts = [" ".join(rng.choice(WORDS, 3)) for _ in range(40)]
+    texts = [" ".join(rng.choice(WORDS.split(), 3)) for _ in range(40)]
     codes = code_points(normalize_joined(texts))
     found = {"hashes": hash_ngrams(codes, codes, np.array([3, 2, 4, 2, 2]), False)[0]}
 

@@ -1,6 +1,6 @@
 """Hashing the n-grams of texts. Saved models depend on these exact hashes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def _read_units(
     """One text's units between two edge marks, and where each starts; their count, and its end."""
     units[0], count, in_token = _END, 1, False
     while codes[at] != _END:
-        code = np.int64(codes[at])
+        code: Any = np.int64(codes[at])
         code += 0x20 * ((code >= 0x41) & (code <= 0x5A))  # Latin letters lose their case.
         units[count], places[count] = code, at
         if kind == TOKEN and in_token and code > _SPACE:
