@@ -7,17 +7,18 @@ from typing import Any
 import pyarrow as pa
 
 from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.messages import Message
 from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.layout.columns import ColumnNames
 from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Column, unique_names
-from korean_cbow.tables.texts import batch_texts, open_texts, refuse_ragged
+from korean_cbow.tables.texts import batch_texts, open_texts, whole_batches
 from korean_cbow.tables.write import check_output, write_batches
 from korean_cbow.tables.write.arrow import typed_array
 from korean_cbow.tables.write.text import json_objects
 
 Annotate = Callable[[list[str]], Mapping[str, Sequence[Any]]]
+Notify = Callable[[Message], None] | None
 
 
 @dataclass
@@ -45,16 +46,13 @@ def annotate_file(
     source: FilePath,
     output: FilePath,
     annotate: Annotate,
-    *,
     labels: Sequence[Any] = (),
-    text_column: ColumnNames = None,
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-    notify: Callable[[str], None] | None = None,
+    **reading: Any,
 ) -> int:
     """Write `source` to `output` with the columns that `annotate` gives; the number of rows.
 
-    The model's `labels` give the label column its type even if no row gets one.
+    The model's `labels` give the label column its type even if no row gets one. `reading` is as
+    for `annotate_batches`.
     """
     check_output(output)
     refuse_overwrite(output, source)
@@ -62,9 +60,7 @@ def annotate_file(
 
     def batches() -> Iterator[Batch]:
         nonlocal count
-        for batch in annotate_batches(
-            source, annotate, text_column=text_column, encoding=encoding, sheet=sheet, notify=notify
-        ):
+        for batch in annotate_batches(source, annotate, **reading):
             count += len(batch.texts)
             yield batch.joined(labels)
 
@@ -73,16 +69,13 @@ def annotate_file(
 
 
 def annotate_batches(
-    source: FilePath,
-    annotate: Annotate,
-    *,
-    text_column: ColumnNames = None,
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-    notify: Callable[[str], None] | None = None,
+    source: FilePath, annotate: Annotate, *, notify: Notify = None, **reading: Any
 ) -> Iterator[AnnotatedBatch]:
-    """At least one batch, even of no rows. `notify` is told which column holds the text."""
-    with open_texts(source, text_column, encoding, sheet) as (table, positions):
+    """At least one batch, even of no rows.
+
+    `notify` is told which column holds the text. `reading` is as for `open_texts`.
+    """
+    with open_texts(source, **reading) as (table, positions):
         names = None
         if not table.has_names:
             blanks = ["text" if [at] == positions else "" for at in range(len(table.names))]
@@ -91,12 +84,10 @@ def annotate_batches(
             notify(table.describe(positions))
         with progress("Labelling", total=1) as advance:
             done = 0.0
-            for rows in table.batches():
-                refuse_ragged(rows, table.name)
+            for rows in whole_batches(table):
                 texts = batch_texts(rows, positions, table.name)
-                yield AnnotatedBatch(
-                    replace(rows, names=names or rows.names), texts, annotate(texts)
-                )
+                rows = replace(rows, names=names or rows.names)
+                yield AnnotatedBatch(rows, texts, annotate(texts))
                 advance(-done + (done := table.share_read()))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from korean_cbow.cache import cache_folder
 from korean_cbow.errors import InputError, check_name
+from korean_cbow.messages import Message
 from korean_cbow.progress import progress
 
 _TIMEOUT_SECONDS = 20
@@ -45,8 +46,11 @@ def _find(name: str, root: Path) -> list[Path]:
         if all(file.is_file() for file in files):
             return files
     raise InputError(
-        f"KOREAN_CBOW_DATA is {root}, which does not hold {name}. "
-        f"Unset it to download the files, or {_by_hand(name, root / name)}"
+        "KOREAN_CBOW_DATA is {root}, which does not hold {name}. Unset it to download the "
+        "files. {fix}",
+        root=root,
+        name=name,
+        fix=_manual_download(name, root / name),
     )
 
 
@@ -58,22 +62,29 @@ def _download(name: str) -> list[Path]:
     pooch.get_logger().setLevel("WARNING")
     files = []
     for file in dataset.hashes:
-        with progress(f"Downloading {file}", total=1) as advance:
+        with progress("Downloading", total=1) as advance:
             downloader = pooch.HTTPDownloader(_Bar(advance), timeout=_TIMEOUT_SECONDS)
             try:
                 files.append(Path(store.fetch(file, downloader=downloader)))
             except (OSError, ValueError) as error:  # Requests' errors are OSErrors.
-                cause = "its checksum is wrong" if "hash" in str(error) else type(error).__name__
+                cause = (
+                    Message("its checksum is wrong")
+                    if "hash" in str(error)
+                    else type(error).__name__
+                )
                 raise InputError(
-                    f"Could not download {file} ({cause}). Check the connection and try again, "
-                    f"or {_by_hand(name, folder)}\nor in the folder that KOREAN_CBOW_DATA names."
+                    "Could not download {file} ({cause}). Check the connection and try again. "
+                    "{fix}\nThe folder that KOREAN_CBOW_DATA names will also do.",
+                    file=file,
+                    cause=cause,
+                    fix=_manual_download(name, folder),
                 ) from error
     return files
 
 
-def _by_hand(name: str, folder: Path) -> str:
-    urls = "".join(f"  {DATASETS[name].url}{file}\n" for file in DATASETS[name].hashes)
-    return f"download\n{urls}and put them in {folder}"
+def _manual_download(name: str, folder: Path) -> Message:
+    urls = "".join(f"\n  {DATASETS[name].url}{file}" for file in DATASETS[name].hashes)
+    return Message("Or download these files into {folder}:{urls}", folder=folder, urls=urls)
 
 
 @dataclass

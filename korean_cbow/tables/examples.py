@@ -3,16 +3,17 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import compress
 
 import pandas as pd
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message, Option
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
-from korean_cbow.tables.layout.labels import LabelCell, LabelColumn
+from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, RatingScale
 from korean_cbow.tables.layout.profile import NUMBER
-from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.tables.read.formats import open_table
 from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.report import ReadReport
@@ -45,15 +46,7 @@ def read_examples(
         encoding: Needed only for text that is not UTF-8, UTF-16 or CP949.
         sheet: A sheet's name or number from 1, where a workbook has several.
     """
-    examples, report = read_labelled(
-        path,
-        text_column=text_column,
-        label_column=label_column,
-        ratings=ratings,
-        multi_label=multi_label,
-        encoding=encoding,
-        sheet=sheet,
-    )
+    examples, report = read_labelled(**locals())  # The two take the same parameters.
     if report.skipped:
         warnings.warn(report.describe(), stacklevel=2)
     return examples
@@ -70,13 +63,13 @@ def read_labelled(
     sheet: str | int | None = None,
 ) -> tuple[pd.DataFrame, ReadReport]:
     """`read_examples`, with a report of the columns taken and the rows skipped."""
-    scale = None if ratings is None else RatingScale.parse(ratings)
+    scale = None if ratings is None else RatingScale(ratings)
     if scale and multi_label:
-        raise InputError("A rating gives one label, so use --ratings or --multi-label, not both.")
+        raise InputError(
+            "A rating gives one label, so use {option.ratings} or {option.multi_label}, not both."
+        )
     wanted = given_names(text_column, label_column)
-    with open_table(
-        path, encoding=encoding, sheet=sheet, wanted=wanted, needs_columns=True
-    ) as table:
+    with open_table(path, encoding, sheet, wanted, needs_columns=True) as table:
         rows = table.first = _gather(table)  # Columns are then judged by all the rows.
     columns = Columns(table)
     text_at, label_at = _choose(columns, text_column, label_column, scale is not None)
@@ -96,10 +89,10 @@ def read_labelled(
     multiline = [line for line, text in zip(lines, texts, strict=True) if "\n" in text]
     report = ReadReport(text_names, label_name, layout, lines, dict(skipped), multiline)
     if not lines:
-        raise InputError(f"No row has both a text and a label. {report.describe()}")
+        notes = reduce(lambda a, b: Message("{a}\n{b}", a=a, b=b), report.notes())
+        raise InputError("No row has both a text and a label. {notes}", notes=notes)
 
-    where = f"In {table.name}, {table.title(label_at)}"
-    chosen = labels.take(list(compress(labels.cells, kept)), columns.names[label_at], where)
+    chosen = labels.take(list(compress(labels.cells, kept)), columns, label_at)
     return pd.DataFrame({"text": texts, "label": chosen}), report
 
 
@@ -125,7 +118,7 @@ def _gather(table: Table) -> Batch:
         whole.names = batch.names
         whole.ragged_lines += batch.ragged_lines
     if not lines and not whole.ragged_lines:
-        raise InputError(f"{table.name} has no rows.")
+        raise InputError("{file} has no rows.", file=table.name)
     return whole
 
 
@@ -134,16 +127,20 @@ def _choose(
 ) -> tuple[list[int], int]:
     if len(columns.names) == 1:
         raise InputError(
-            f"{columns.file} has texts but no labels. Give each row a label, after a tab or in a "
-            "column of its own."
+            "{file} has texts but no labels. Give each row a label, after a tab or in a "
+            "column of its own.",
+            file=columns.file,
         )
-    label_at = None if label is None else columns.find(label)
-    fix = "--text-column" if label is not None else "--text-column (and --label-column)"
+    label_at, fix = None, Message("{option.text_column} (and {option.label_column})")
+    if label is not None:
+        label_at, fix = columns.find(label, "label"), Option("text_column")
     text_at = columns.choose_texts(text, label_at, fix)
     if label_at is None:
         label_at = columns.choose_label(text_at, wants_ratings=wants_ratings)
     if label_at in text_at:
-        raise columns.error(f"cannot have both its text and label in {columns.title(label_at)}.")
+        facts = {"file": columns.file, "column": columns.title(label_at)}
+        problem = Message("{file} cannot have both its text and label in {column}.", **facts)
+        raise columns.error(problem, "label")
     return text_at, label_at
 
 

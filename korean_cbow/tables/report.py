@@ -3,14 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_LISTED_LINES = 5
+from korean_cbow.messages import Message
+
+_LISTED_LINES = 5  # Enough to find examples in the file; `skipped` has them all.
+# A reason's English is also its key in `skipped` and in JSON.
+_REASONS = (
+    Message("blank text"),
+    Message("blank label"),
+    Message("empty row"),
+    Message("repeated header"),
+    Message("total row"),
+    Message("too many cells"),
+    Message("spreadsheet error as label"),
+    Message("not a rating"),
+    Message("rating left out"),
+)
 
 
 @dataclass
 class ReadReport:
     text_columns: list[str]  # Names, or "column 2" where there is none.
     label_column: str
-    layout: str  # The file, sheet, columns and header, in a sentence.
+    layout: Message  # The file, sheet, columns and header.
     lines: Sequence[int]  # Where each kept row starts in the file, from 1.
     skipped: dict[str, list[int]]  # Reason: line numbers.
     multiline: list[int]  # Kept rows whose text spans lines, as rows merged by a stray quote do.
@@ -20,23 +34,25 @@ class ReadReport:
         """How many rows were skipped for each reason."""
         return {reason: len(lines) for reason, lines in self.skipped.items()}
 
-    def describe(self) -> str:
-        """The columns taken, then a line for each reason for skipping."""
-        notes = [f"Read {_rows(len(self.lines))} from {self.layout}"]
-        for reason, lines in self.skipped.items():
-            notes.append(f"Skipped {_rows(len(lines))}, {reason}: {_listed(lines)}")
-        if self.multiline:
+    def notes(self) -> list[Message]:
+        """The columns taken, then a note for each reason for skipping."""
+        notes = [Message("Rows read: {rows:,}. {layout}", rows=len(self.lines), layout=self.layout)]
+        for key, lines in self.skipped.items():
+            reason = next(reason for reason in _REASONS if reason.template == key)
             notes.append(
-                f"Kept line breaks in the text of {_rows(len(self.multiline))}: "
-                + _listed(self.multiline)
+                Message("Rows skipped, {reason}: {rows}", reason=reason, rows=_rows(lines))
             )
-        return "\n".join(notes)
+        if lines := self.multiline:
+            notes.append(
+                Message("Rows kept with line breaks in the text: {rows}", rows=_rows(lines))
+            )
+        return notes
+
+    def describe(self) -> str:
+        """The notes, one to a line."""
+        return "\n".join(map(str, self.notes()))
 
 
-def _listed(lines: list[int]) -> str:
-    more = ", ..." if len(lines) > _LISTED_LINES else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_LISTED_LINES]))}{more}"
-
-
-def _rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
+def _rows(lines: list[int]) -> Message:
+    listed = ", ".join(map(str, lines[:_LISTED_LINES])) + ", ..." * (len(lines) > _LISTED_LINES)
+    return Message("{count:,} (at line {lines})", count=len(lines), lines=listed)

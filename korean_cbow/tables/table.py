@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
+
+from korean_cbow.messages import Message
 
 # A Python sequence, or an Arrow array where the source has types to keep.
 Column = Any
+FileName = str | Message  # What messages call a file. "Standard input" is translated.
 
 
 @dataclass
@@ -26,7 +30,7 @@ class Batch:
 
 @dataclass
 class Table:
-    name: str
+    name: FileName
     first: Batch
     rest: Iterator[Batch]
     has_names: bool = True  # False when the columns are only numbered.
@@ -43,17 +47,24 @@ class Table:
         yield self.first
         yield from self.rest
 
-    def describe(self, texts: Sequence[int], label: int | None = None) -> str:
-        """Say which columns were taken, by their positions."""
-        sheet = f", sheet {self.sheet!r}" if self.sheet else ""
-        taken = f"text from {' + '.join(map(self.title, texts))}"
-        taken += "" if label is None else f", label from {self.title(label)}"
-        header = f"; header on line {self.header_line}" if self.header_line else ""
-        return f"{self.name}{sheet}: {taken}{header if self.has_names else '; no header'}."
+    def describe(self, texts: Sequence[int], label: int | None = None) -> Message:
+        """Say which columns were taken, by their positions, and where the header is."""
+        file, titles = self.name, map(self.title, texts)
+        if self.sheet:
+            file = Message("{file}, sheet {sheet!r}", file=file, sheet=self.sheet)
+        text = reduce(lambda a, b: Message("{a} + {b}", a=a, b=b), titles)
+        taken = Message("{file}: text from {text}.", file=file, text=text)
+        if label is not None:
+            fields = {**taken.fields, "label": self.title(label)}
+            taken = Message("{file}: text from {text}, label from {label}.", **fields)
+        if self.header_line:
+            return Message("{note} The header is on line {n}.", note=taken, n=self.header_line)
+        return taken if self.has_names else Message("{note} There is no header.", note=taken)
 
-    def title(self, position: int) -> str:
-        name = self.names[position].strip() if self.has_names else ""
-        return f"column {name!r}" if name else f"column {position + 1}"
+    def title(self, position: int) -> Message:
+        if self.has_names and (name := self.names[position].strip()):
+            return Message("column {name!r}", name=name)
+        return Message("column {number}", number=position + 1)
 
 
 def python_values(column: Column) -> Sequence[Any]:

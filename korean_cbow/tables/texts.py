@@ -4,29 +4,24 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
+from korean_cbow.messages import Message, Option
 from korean_cbow.tables.cells import cell_texts, without_surrogates
 from korean_cbow.tables.layout.columns import ColumnNames, Columns, as_list, given_names
-from korean_cbow.tables.read.formats import open_table
+from korean_cbow.tables.read.formats import Sheet, open_table
 from korean_cbow.tables.read.source import FilePath
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, FileName, Table
 
 _compose = partial(unicodedata.normalize, "NFC")
 
 
-def iter_texts(
-    path: FilePath,
-    *,
-    text_column: ColumnNames = None,
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-) -> Iterator[str]:
-    """One text for each row, blank ones too, so that results line up with the file."""
-    with open_texts(path, text_column, encoding, sheet) as (table, positions):
-        for batch in table.batches():
-            refuse_ragged(batch, table.name)
+def iter_texts(path: FilePath, **reading: Any) -> Iterator[str]:
+    """One text for each row, blank ones too. `reading` is as for `open_texts`."""
+    with open_texts(path, **reading) as (table, positions):
+        for batch in whole_batches(table):
             yield from batch_texts(batch, positions, table.name)
 
 
@@ -35,26 +30,29 @@ def iter_corpus(path: FilePath) -> Iterator[str]:
     with open_table(path) as table:
         columns = Columns(table)
         if not (positions := columns.likely_texts()):
-            raise columns.error("has no column of text to use as a corpus.")
-        for batch in table.batches():
-            refuse_ragged(batch, table.name)
+            raise columns.error(
+                Message("{file} has no column of text for a corpus.", file=table.name)
+            )
+        for batch in whole_batches(table):
             for position in positions:
                 yield from filter(None, batch_texts(batch, [position], table.name))
 
 
 @contextmanager
 def open_texts(
-    path: FilePath, text_column: ColumnNames, encoding: str | None, sheet: str | int | None
+    path: FilePath,
+    text_column: ColumnNames = None,
+    encoding: str | None = None,
+    sheet: Sheet = None,
 ) -> Iterator[tuple[Table, list[int]]]:
     """A table and the positions of its text columns."""
-    wanted, is_chosen = given_names(text_column), bool(as_list(text_column))
-    with open_table(
-        path, encoding=encoding, sheet=sheet, wanted=wanted, needs_columns=is_chosen and not wanted
-    ) as table:
-        yield table, Columns(table).choose_texts(text_column, None, "--text-column")
+    wanted = given_names(text_column)
+    is_numbered = bool(as_list(text_column)) and not wanted
+    with open_table(path, encoding, sheet, wanted, needs_columns=is_numbered) as table:
+        yield table, Columns(table).choose_texts(text_column, None, Option("text_column"))
 
 
-def batch_texts(batch: Batch, positions: Sequence[int], file: str) -> list[str]:
+def batch_texts(batch: Batch, positions: Sequence[int], file: FileName) -> list[str]:
     """The texts of a batch, composed and stripped; several columns are joined by a space."""
     columns = [map(str.strip, cell_texts(batch.values(at))) for at in positions]
     rows = zip(*columns, strict=True)
@@ -66,17 +64,26 @@ def batch_texts(batch: Batch, positions: Sequence[int], file: str) -> list[str]:
         except UnicodeEncodeError:
             texts = list(map(without_surrogates, texts))
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
-        line = batch.lines[list(map(len, texts)).index(longest)]
         raise InputError(
-            f"The text on line {line:,} of {file} has {longest:,} characters; the limit is "
-            f"{MAX_TEXT_CHARACTERS:,}. Split it into shorter texts."
+            "The text on line {line:,} of {file} has {length:,} characters; the limit is "
+            "{limit:,}. Split it into shorter texts.",
+            line=batch.lines[list(map(len, texts)).index(longest)],
+            file=file,
+            length=longest,
+            limit=MAX_TEXT_CHARACTERS,
         )
     return texts
 
 
-def refuse_ragged(batch: Batch, file: str) -> None:
-    if batch.ragged_lines:
-        raise InputError(
-            f"Line {batch.ragged_lines[0]:,} of {file} has more cells than the table has columns "
-            f"({len(batch.names)}). Put its text in double quotes, or remove the extra cells."
-        )
+def whole_batches(table: Table) -> Iterator[Batch]:
+    """The batches, refusing a row that was left out: results must line up with the file."""
+    for batch in table.batches():
+        if batch.ragged_lines:
+            raise InputError(
+                "Line {line:,} of {file} has more cells than the table has columns ({width}). "
+                "Put its text in double quotes, or remove the extra cells.",
+                line=batch.ragged_lines[0],
+                file=table.name,
+                width=len(batch.names),
+            )
+        yield batch

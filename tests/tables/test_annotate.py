@@ -160,7 +160,7 @@ def test_batches_can_be_printed(file):
     batches = annotate_batches(file("id\ttext\n7\t=좋다\n"), model, notify=notes.append)
     printed = b"".join(encode_batches((batch.joined() for batch in batches), ".tsv"))
     assert printed.decode() == "id\ttext\tlabel\tprobability\n7\t=좋다\t3자\t0.75\n"
-    assert "text from column 'text'" in notes[0]
+    assert "text from column 'text'" in str(notes[0])
 
 
 def test_the_input_is_never_the_output(file):

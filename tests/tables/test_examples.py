@@ -49,7 +49,7 @@ def test_skipped_rows_are_reported_by_line(samples):
     assert (report.text_columns, report.label_column) == (["document"], "label")
     assert report.skipped == {"blank text": [4], "blank label": [6]}
     assert report.counts == {"blank text": 1, "blank label": 1}
-    with pytest.warns(UserWarning, match="blank text: line 4") as caught:
+    with pytest.warns(UserWarning, match=r"blank text: 1 \(at line 4\)") as caught:
         read_examples(samples / "null_words.tsv")
     assert len(caught) == 1
 
@@ -89,9 +89,9 @@ def test_unusable_ratings(samples, ratings):
 
 def test_named_numbered_and_joined_columns(samples):
     path = samples / "two_texts.csv"
-    with pytest.raises(InputError, match=r"질문.*답변.*--text-column.*--label-column"):
+    with pytest.raises(InputError, match=r"질문.*답변.*text_column.*label_column"):
         read_examples(path)
-    with pytest.raises(InputError, match=r"유형.*등급.*--label-column"):
+    with pytest.raises(InputError, match=r"유형.*등급.*label_column"):
         read_examples(path, text_column="질문")
     first = ("환불은 어떻게 하나요 주문 내역에서 신청하세요", "환불")
     assert pairs(path, text_column=["질문", 2], label_column="3")[0] == first
@@ -123,7 +123,7 @@ def test_labels_merge_only_where_they_are_the_same(file):
 def test_multi_label(file, content):
     expected = [("와 대박", ["기쁨", "놀람"]), ("좋다", ["기쁨"]), ("헉", ["놀람"])]
     assert pairs(file(content), multi_label=True) == expected
-    with pytest.raises(InputError, match="--multi-label"):
+    with pytest.raises(InputError, match="with multi_label"):
         read_examples(file(content))
 
 

@@ -15,4 +15,4 @@ def test_options_are_flat_and_reading_is_noted(samples, capsys):
     assert "column '질문' + column '답변', label from column '유형'" in capsys.readouterr().err
     assert len(app([str(samples / "stars.csv"), "--ratings", "1-2=부정,4-5=긍정"])) == 4
     printed = capsys.readouterr()
-    assert (printed.out, "rating left out: line 4" in printed.err) == ("", True)
+    assert (printed.out, "rating left out: 1 (at line 4)" in printed.err) == ("", True)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message, Option
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.names import (
     LABEL_NAMES,
@@ -22,7 +23,17 @@ from korean_cbow.tables.table import Table
 
 ColumnName = str | int  # A name, or a number from 1.
 ColumnNames = ColumnName | Sequence[ColumnName] | None
+# These keep a message, and a menu of columns, short enough to read.
 _LISTED_COLUMNS = 30
+_MAX_CHOICES = 100
+_TITLE_CHARACTERS = 40
+
+
+class ColumnError(InputError):
+    """The text or label column is not found, or is ambiguous. A front end can offer `choices`."""
+
+    role: str  # "text" or "label".
+    choices: list[tuple[str, str]]  # The value that chooses each column, and its title.
 
 
 def as_list(columns: ColumnNames) -> list[ColumnName]:
@@ -50,25 +61,32 @@ class Columns:
     def profiles(self) -> list[Profile]:
         return [profile(self.sample.values(at)) for at in range(len(self.names))]
 
-    def find(self, column: ColumnName) -> int:
+    def find(self, column: ColumnName, role: str = "text") -> int:
+        facts = {"file": self.file, "column": column}
         if isinstance(column, str):
             exact = [at for at, name in enumerate(self.names) if name == tidy(column)]
             found = exact or [at for at, name in enumerate(self.names) if same_name(name, column)]
             if len(found) == 1:
                 return found[0]
             if found:
-                raise self.error(f"has several columns named {column!r}. Give a number instead.")
+                problem = Message(
+                    "{file} has several columns named {column!r}. Give a number instead.", **facts
+                )
+                raise self.error(problem, role)
         if str(column).isdecimal() and 1 <= int(column) <= len(self.names):
             return int(column) - 1
-        raise self.error(f"has no column {column!r}. Give a name, or a number from 1.")
+        problem = Message(
+            "{file} has no column {column!r}. Give a name, or a number from 1.", **facts
+        )
+        raise self.error(problem, role)
 
-    def choose_texts(self, columns: ColumnNames, label: int | None, fix: str) -> list[int]:
+    def choose_texts(self, columns: ColumnNames, label: int | None, fix: Message) -> list[int]:
+        """The given columns, or else the one likely column. `fix` names the options that choose."""
         if given := as_list(columns):
             return list(map(self.find, given))
-        found = self.likely_texts(label)
-        if len(found) != 1:
-            raise self._unclear("text", found, fix)
-        return found
+        if len(found := self.likely_texts(label)) == 1:
+            return found
+        raise self._ambiguous("text", Message("text"), found, fix)
 
     def likely_texts(self, label: int | None = None) -> list[int]:
         free = [at for at in range(len(self.names)) if at != label]
@@ -95,19 +113,26 @@ class Columns:
         ranked = [RATING_NAMES] * wants_ratings + LABEL_NAMES
         found = self._best_named(free, ranked) or self._likely_labels(free, texts[0])
         if len(found) != 1:
-            raise self._unclear("label", found, "--label-column")
+            raise self._ambiguous("label", Message("label"), found, Option("label_column"))
         if self._holds_predictions(found[0]):
-            raise self.error(
-                f"looks like the output of predict: {self.title(found[0])} holds a model's "
-                "answers. Name the column of true labels with --label-column, even if it is that."
+            problem = Message(
+                "{file} looks like the output of predict: {column} holds a model's answers. Name "
+                "the column of true labels with {option.label_column}, even if it is that.",
+                file=self.file,
+                column=self.title(found[0]),
             )
+            raise self.error(problem, "label")
         return found[0]
 
-    def error(self, problem: str) -> InputError:
-        shown = range(min(len(self.names), _LISTED_COLUMNS))
-        listing = ", ".join(f"{at + 1} {self._example(at)}" for at in shown)
-        more = ", ..." if len(self.names) > _LISTED_COLUMNS else ""
-        return InputError(f"{self.file} {problem} Its columns: {listing}{more}.")
+    def error(self, problem: Message, role: str = "text") -> ColumnError:
+        """The problem, followed by a list of the columns."""
+        positions = range(len(self.names))
+        entries = list(map(self._entry, positions[:_LISTED_COLUMNS]))
+        entries += ["..."] * (len(positions) > _LISTED_COLUMNS)
+        listing = reduce(lambda a, b: Message("{a}, {b}", a=a, b=b), entries or [""])
+        error = ColumnError("{problem} Its columns: {columns}.", problem=problem, columns=listing)
+        error.role, error.choices = role, list(map(self._choice, positions[:_MAX_CHOICES]))
+        return error
 
     def _likely_labels(self, free: list[int], text: int) -> list[int]:
         profiles = self.profiles
@@ -147,12 +172,27 @@ class Columns:
         best = min((rank for rank in ranks.values() if rank is not None), default=-1)
         return [at for at in positions if ranks[at] == best]
 
-    def _unclear(self, role: str, found: list[int], fix: str) -> InputError:
-        if not found:
-            return self.error(f"has no column that looks like a {role}. Add one, or use {fix}.")
-        options = " or ".join(map(self.title, found[:_LISTED_COLUMNS]))
-        return self.error(f"could have its {role} in {options}. Choose with {fix}.")
+    def _ambiguous(self, role: str, noun: Message, found: list[int], fix: Message) -> ColumnError:
+        facts = {"file": self.file, "role": noun, "fix": fix}
+        problem = Message(
+            "{file} has no column that looks like a {role}. Add one, or use {fix}.", **facts
+        )
+        if titles := list(map(self.title, found[:_LISTED_COLUMNS])):
+            facts["columns"] = reduce(lambda a, b: Message("{a} or {b}", a=a, b=b), titles)
+            problem = Message(
+                "{file} could have its {role} in {columns}. Choose with {fix}.", **facts
+            )
+        return self.error(problem, role)
 
-    def _example(self, at: int) -> str:
-        first = next(filter(None, map(tidy, self.sample.values(at))), "")
-        return repr(self.names[at][:40]) if self.names[at] else f"(unnamed, e.g. {first[:20]!r})"
+    def _entry(self, at: int) -> Message | str:
+        if name := self.names[at]:
+            return f"{at + 1} {name[:_TITLE_CHARACTERS]!r}"
+        return Message("{n} (unnamed, e.g. {cell!r})", n=at + 1, cell=self._first_cell(at)[:20])
+
+    def _choice(self, at: int) -> tuple[str, str]:
+        name, number = self.names[at], str(at + 1)
+        value = name if name and self.names.count(name) == 1 else number
+        return value, (name or self._first_cell(at) or number)[:_TITLE_CHARACTERS]
+
+    def _first_cell(self, at: int) -> str:
+        return next(filter(None, map(tidy, self.sample.values(at))), "")

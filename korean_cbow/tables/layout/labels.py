@@ -1,22 +1,64 @@
-"""Turning the cells of a label column into labels."""
+"""Turning the cells of a label column into labels, star ratings included."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import Any
 
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_LABELS
 from korean_cbow.tables.cells import are_strings, cell_text, tidy
+from korean_cbow.tables.layout.columns import Columns
 from korean_cbow.tables.layout.names import LABEL_NAMES, is_other_name, name_rank
 from korean_cbow.tables.layout.profile import NUMBER
-from korean_cbow.tables.layout.ratings import RatingScale, read_rating
 
 LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
 _EXCEL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d\.\d+[eE]\+0\d")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""")
 _PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
+_BOUND = r"-?\d+(?:\.\d+)?"
+_RULE = re.compile(rf"\s*({_BOUND})\s*(?:[-~–]\s*({_BOUND})\s*)?=\s*([^=\s][^=]*)")
+_RATING = re.compile(
+    r"(?:별점?|평점|[★⭐])?\s*(-?\d+(?:[.,]\d+)?)\s*(?:점|개|stars?|[★⭐]|/\s*\d+(?:\.0)?점?)?",
+    re.IGNORECASE,
+)
+_STARS = re.compile("(?:[★⭐☆]\ufe0f? ?)+")
+
+
+class RatingScale:
+    """Maps stars to labels by rules such as `1-2=부정,4-5=긍정`."""
+
+    def __init__(self, rules: str) -> None:
+        self.ranges: list[tuple[float, float, str]] = []
+        for rule in str(rules).split(","):
+            match = _RULE.fullmatch(rule)
+            if not match or float(match[1]) > float(match[2] or match[1]):
+                raise InputError(
+                    "Cannot read {rule!r} in {option.ratings}. Write it like 1-2=부정,4-5=긍정.",
+                    rule=rule,
+                )
+            self.ranges.append((float(match[1]), float(match[2] or match[1]), tidy(match[3])))
+        for (_, high, a), (low, _, b) in pairwise(sorted(self.ranges)):
+            if low <= high:
+                raise InputError(
+                    "{option.ratings} gives {rating:g} to both {a!r} and {b!r}.",
+                    rating=low,
+                    a=a,
+                    b=b,
+                )
+
+    def label(self, rating: float) -> str | None:
+        return next((label for low, high, label in self.ranges if low <= rating <= high), None)
+
+
+def _read_rating(cell: str) -> float | None:
+    """The number in `4`, `4.5`, `4,5`, `4점`, `4/5` or `★★★★☆`."""
+    if _STARS.fullmatch(cell):
+        return cell.count("★") + cell.count("⭐")
+    match = _RATING.fullmatch(cell)
+    return float(match[1].replace(",", ".")) if match else None
 
 
 class LabelColumn:
@@ -35,40 +77,48 @@ class LabelColumn:
                 self.faults[cell] = "spreadsheet error as label"
             elif scale is None:
                 self.labels[cell] = found
-            elif (rating := read_rating(",".join(found))) is None:
+            elif (rating := _read_rating(",".join(found))) is None:
                 self.faults[cell] = "not a rating"
             elif (label := scale.label(rating)) is None:
                 self.faults[cell] = "rating left out"
             else:
                 self.labels[cell] = (label,)
 
-    def take(self, cells: Sequence[LabelCell], name: str, where: str) -> list[Any]:
+    def take(self, cells: Sequence[LabelCell], columns: Columns, at: int) -> list[Any]:
         """The labels of the kept cells, unless the column cannot be what the user meant."""
         used = {cell: self.labels[cell] for cell in dict.fromkeys(cells)}
         different = dict.fromkeys(label for found in used.values() for label in found)
+        facts = {"file": columns.file, "column": columns.title(at), "count": len(different)}
         if not self.multi_label:
             several = next((",".join(found) for found in used.values() if found[1:]), None)
             if several := several or _find_combination(different):
                 raise InputError(
-                    f"{where} has several labels in a row, such as {several[:60]!r}. "
-                    "Read it with --multi-label."
+                    "In {file}, {column} has several labels in a row, such as {example!r}. "
+                    "Read it with {option.multi_label}.",
+                    example=several[:60],
+                    **facts,
                 )
-        if len(different) <= len(cells) and _are_ids(different, len(used), len(cells), name):
+        rows = len(cells)
+        if len(different) <= rows and _are_ids(different, len(used), rows, columns.names[at]):
             raise InputError(
-                f"{where} has {len(different):,} different values in {len(cells):,} rows, so it "
-                "looks like an id or a text, not a label. Choose another with --label-column."
+                "In {file}, {column} has {count:,} different values in {rows:,} rows, so it looks "
+                "like an id or a text, not a label. Choose another with {option.label_column}.",
+                rows=rows,
+                **facts,
             )
         if len(different) > MAX_LABELS:
             raise InputError(
-                f"{where} has {len(different):,} different labels; the limit is {MAX_LABELS:,}. If "
-                "it is an id, choose another with --label-column; otherwise merge rare labels."
+                "In {file}, {column} has {count:,} different labels; the limit is {limit:,}. If it "
+                "is an id, choose another with {option.label_column}; otherwise merge rare labels.",
+                limit=MAX_LABELS,
+                **facts,
             )
         if self.multi_label:
             return [list(used[cell]) for cell in cells]
         return [used[cell][0] for cell in cells]
 
 
-def clean_label(cell: str) -> str:
+def _clean_label(cell: str) -> str:
     """Spreadsheets, pandas and NumPy turn the label 1 into 1.0 or 1.00e+00."""
     label = tidy(cell)
     if label.isdecimal():
@@ -91,7 +141,7 @@ def _split(cell: LabelCell, *, at_commas: bool) -> tuple[str, ...] | None:
         items = ["".join(groups) for groups in _PRINTED_ITEM.findall(text)]
     else:
         items = text.split(",") if at_commas else [text]
-    return tuple(dict.fromkeys(filter(None, map(clean_label, items))))
+    return tuple(dict.fromkeys(filter(None, map(_clean_label, items))))
 
 
 def _find_combination(labels: Collection[str]) -> str | None:

@@ -1,26 +1,70 @@
 """Reading CSV, TSV and their kin."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from korean_cbow.tables.layout.header import find_header
-from korean_cbow.tables.layout.profile import SAMPLE_ROWS
-from korean_cbow.tables.read.ragged import Mender
+from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank
+from korean_cbow.tables.layout.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
 from korean_cbow.tables.read.records import PendingLines, Records, Splitter
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, Column, FileName, Table
 
 _MAX_SIDE_COLUMN = 100  # One runaway line must not widen every row.
+_MAX_ARROW_WIDTH = 200  # Beyond this the pattern that checks a batch is too large to be quick.
+
+
+class Mender:
+    """Rejoins a text that holds an unquoted delimiter, when the cells after it then fit."""
+
+    def __init__(self, names: Sequence[str], rows: Sequence[list[str]], delimiter: str) -> None:
+        self.width, self.delimiter = len(names), delimiter
+        even = [row for row in rows if len(row) == self.width]
+        self.is_mostly_even = 2 * len(even) > len(rows)
+        self.seen = [{row[at].strip() for row in even} for at in range(self.width)]
+        self.kinds = [set(map(_kind, values)) or {"number", "word"} for values in self.seen]
+        columns = profile_rows(even or rows, self.width)
+        self.text = max(
+            range(self.width),
+            key=lambda at: (name_rank(names[at], TEXT_NAMES) == 0, columns[at].length),
+        )
+
+    def mend(self, row: list[str]) -> list[str] | None:
+        """The row at the table's width; None if its extra cells are not surely part of the text."""
+        is_last = self.text == self.width - 1
+        # Blank extra cells are padding, unless only a few texts end so, as in `별로;;`.
+        if not "".join(row[self.width :]).strip() and not (is_last and self.is_mostly_even):
+            return row[: self.width]
+        if is_last or self._gain(row) > 0 or (self._gain(row) == 0 and self.delimiter == "|"):
+            end = self.text + 1 + len(row) - self.width
+            return [*row[: self.text], self.delimiter.join(row[self.text : end]), *row[end:]]
+        return None
+
+    def has_side_cells(self, row: list[str]) -> bool:
+        """Whether the row fits as it stands, with something else to the right of the table."""
+        return len(row) > self.width and self._gain(row) < 0
+
+    def _gain(self, row: list[str]) -> int:
+        extra = len(row) - self.width
+        after = range(self.text + 1, self.width)
+        return sum(self._fit(at, row[at + extra]) - self._fit(at, row[at]) for at in after)
+
+    def _fit(self, at: int, cell: str) -> int:
+        return (cell.strip() in self.seen[at]) + (_kind(cell.strip()) in self.kinds[at])
+
+
+def _kind(cell: str) -> str:
+    if NUMBER.fullmatch(cell):
+        return "number"
+    if DATE.fullmatch(cell):
+        return "date"
+    return "phrase" if " " in cell else "word" if cell else "blank"
 
 
 def read_delimited(
-    name: str,
-    batches: Iterator[list[str]],
-    splitter: Splitter,
-    wanted: Sequence[str],
-    first_line: int = 1,
+    name: FileName, pending: PendingLines, splitter: Splitter, wanted: Sequence[str]
 ) -> Table:
-    pending = PendingLines(batches, first_line)
     lines, rows = splitter.split(pending)
     header = find_header(rows, wanted)
     if header is None:
@@ -34,23 +78,40 @@ def read_delimited(
     wide = [row for row in rows if len(row) > len(names) and mender.mend(row) is None]
     side = [len(row) for row in wide if mender.has_side_cells(row) and len(row) <= _MAX_SIDE_COLUMN]
     names = names + [""] * (max(side, default=0) - len(names))
-    rest = _later_batches(names, pending, splitter, mender)
-    return Table(name, _batch(names, (lines, rows), mender), rest, header is not None, header_line)
+
+    def rest() -> Iterator[Batch]:
+        while pending.refill():
+            is_even = len(names) == mender.width
+            if is_even and (columns := _parse_with_arrow(pending.lines, splitter, len(names))):
+                yield Batch(names, columns, pending.take(len(pending.lines)))
+            else:
+                yield _batch(names, splitter.split(pending), mender)
+
+    first = _batch(names, (lines, rows), mender)
+    return Table(name, first, rest(), header is not None, header_line)
 
 
-def _later_batches(
-    names: list[str], pending: PendingLines, splitter: Splitter, mender: Mender
-) -> Iterator[Batch]:
-    while pending.refill():
-        from korean_cbow.tables.read.regular_lines import (
-            parse_regular,  # Small files need no Arrow.
-        )
+def _parse_with_arrow(lines: list[str], splitter: Splitter, width: int) -> list[Column] | None:
+    """The fast path. None unless every line is one well-formed row: Arrow forgives stray quotes."""
+    import pyarrow as pa  # Here, since a file of one batch needs no Arrow.
+    from pyarrow import compute, csv
 
-        is_even = len(names) == mender.width
-        if is_even and (columns := parse_regular(pending.lines, splitter, len(names))):
-            yield Batch(names, columns, pending.take(len(pending.lines)))
-        else:
-            yield _batch(names, splitter.split(pending), mender)
+    if not (splitter.delimiter.isascii() and 1 < width <= _MAX_ARROW_WIDTH):
+        return None
+    mark = re.escape(splitter.delimiter)
+    cell = f'(?:[^"{mark}\n]*|"(?:[^"\n]|"")*")' if splitter.quoting else f"[^{mark}\n]*"
+    data = "\n".join([*lines, ""]).encode()
+    pattern = rf"\A(?:{cell}(?:{mark}{cell}){{{width - 1}}}\n)*\z"
+    if not compute.match_substring_regex(pa.scalar(data), pattern).as_py():
+        return None
+    names = list(map(str, range(width)))
+    table = csv.read_csv(
+        pa.BufferReader(data),
+        csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        csv.ParseOptions(delimiter=splitter.delimiter, quote_char=splitter.quoting and '"'),
+        csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+    return [column.combine_chunks() for column in table.columns]
 
 
 def _usual_width(rows: list[list[str]], delimiter: str) -> int:

@@ -37,7 +37,7 @@ class _Trial:
     """The sample, split by one delimiter."""
 
     def __init__(self, delimiter: str, sample: list[str], wanted: Sequence[str]) -> None:
-        self.splitter = Splitter.fit(delimiter, sample)
+        self.splitter = Splitter(delimiter, sample)
         _, rows = self.splitter.split(PendingLines(iter([sample])))
         self.rows = rows = [row for row in rows if row[1:] or row[0].strip()]
         header = find_named_header(rows, wanted)

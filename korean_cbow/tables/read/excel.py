@@ -4,37 +4,32 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, BinaryIO
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    CellError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.tables.cells import cell_text
 from korean_cbow.tables.layout.header import find_header, find_named_header
 from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank, same_name
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, FileName, Table
 
 _BATCH_ROWS = 8_192
 
 
 def read_workbook(
-    name: str, file: BinaryIO, sheet: str | int | None, wanted: Sequence[str]
+    name: FileName, file: BinaryIO, sheet: str | int | None, wanted: Sequence[str]
 ) -> Table:
     try:
-        with CalamineWorkbook.from_filelike(file) as book:
+        with calamine.CalamineWorkbook.from_filelike(file) as book:
             titles = _visible_sheets(book) if sheet is None else [_named_sheet(book, sheet)]
             sheets = {
                 title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles
             }
-    except CalamineError as error:
+    except calamine.CalamineError as error:
         raise InputError(
-            f"{name} is not a readable spreadsheet ({error}). If it is an archive, unpack it; "
-            "if it has a password or is damaged, save it again from Excel."
+            "{file} is not a readable spreadsheet. If it is an archive, unpack it; if it has a "
+            "password or is damaged, save it again from Excel.",
+            file=name,
         ) from error
     title = _data_sheet(
         name, {title: page for title, page in sheets.items() if page.height}, wanted
@@ -66,20 +61,21 @@ def _value(cell: Any) -> Any:
     """A spreadsheet stores every number as a float."""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:
         return int(cell)
-    if isinstance(cell, CellError):
+    if isinstance(cell, calamine.CellError):
         return cell.value
     return None if cell == "" else cell
 
 
-def _visible_sheets(book: CalamineWorkbook) -> list[str]:
+def _visible_sheets(book: calamine.CalamineWorkbook) -> list[str]:
     return [
         sheet.name
         for sheet in book.sheets_metadata
-        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+        if sheet.visible == calamine.SheetVisibleEnum.Visible
+        and sheet.typ == calamine.SheetTypeEnum.WorkSheet
     ]
 
 
-def _named_sheet(book: CalamineWorkbook, sheet: str | int) -> str:
+def _named_sheet(book: calamine.CalamineWorkbook, sheet: str | int) -> str:
     titles = book.sheet_names
     if isinstance(sheet, str) and (found := [t for t in titles if same_name(t, sheet)]):
         return found[0]
@@ -89,16 +85,20 @@ def _named_sheet(book: CalamineWorkbook, sheet: str | int) -> str:
     return str(sheet)
 
 
-def _data_sheet(name: str, sheets: dict[str, Any], wanted: Sequence[str]) -> str:
+def _data_sheet(name: FileName, sheets: dict[str, Any], wanted: Sequence[str]) -> str:
     """The only sheet with data; notes and summaries beside it do not count."""
     if not sheets:
-        raise InputError(f"{name} is empty.")
+        raise InputError("{file} is empty.", file=name)
     tables = [title for title, sheet in sheets.items() if sheet.height > 1 and sheet.width > 1]
     named = [title for title, sheet in sheets.items() if _names_a_text(sheet, wanted)]
     for titles in (list(sheets), named, named or tables):
         if len(titles) == 1:
             return titles[0]
-    raise InputError(f"{name} has several sheets: {', '.join(sheets)}. Choose one with --sheet.")
+    raise InputError(
+        "{file} has several sheets: {sheets}. Choose one with {option.sheet}.",
+        file=name,
+        sheets=", ".join(sheets),
+    )
 
 
 def _names_a_text(sheet: Any, wanted: Sequence[str]) -> bool:

@@ -14,10 +14,11 @@ from korean_cbow.tables.read import json, plain
 from korean_cbow.tables.read.delimited import read_delimited
 from korean_cbow.tables.read.delimiter import choose_splitter
 from korean_cbow.tables.read.lines import line_batches, text_blocks
-from korean_cbow.tables.read.records import Splitter
+from korean_cbow.tables.read.records import PendingLines, Splitter
 from korean_cbow.tables.read.source import FilePath, Source, open_source
 from korean_cbow.tables.table import Table
 
+Sheet = str | int | None  # A name, or a number from 1.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_STARTS = (b"PAR1\x15",)
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*', re.IGNORECASE)
@@ -28,10 +29,10 @@ _HEAD_BLOCKS = 8  # Read ahead this far, at most, for enough lines to judge the 
 @contextmanager
 def open_table(
     path: FilePath,
-    *,
     encoding: str | None = None,
-    sheet: str | int | None = None,
+    sheet: Sheet = None,
     wanted: Sequence[str] = (),
+    *,
     needs_columns: bool = False,
 ) -> Iterator[Table]:
     """Open a file. `wanted` are column names that the user gave, which mark the header.
@@ -42,7 +43,9 @@ def open_table(
         source = stack.enter_context(open_source(path))
         is_workbook = source.start.startswith(_WORKBOOK_STARTS)
         if sheet is not None and not is_workbook:
-            raise InputError(f"{source.name} is not a spreadsheet, so leave out --sheet.")
+            raise InputError(
+                "{file} is not a spreadsheet, so leave out {option.sheet}.", file=source.name
+            )
         if is_workbook:
             from korean_cbow.tables.read.excel import read_workbook
 
@@ -76,11 +79,12 @@ def _read_text(
         if (start := start + block).count("\n") > SAMPLE_ROWS:
             break
     if not start.removesuffix("\x1a").strip():
-        raise InputError(f"{name} is empty.")
+        raise InputError("{file} is empty.", file=name)
     if ending in (".xls", ".xlsx") and _MARKUP.match(start):  # As many web shops export.
         raise InputError(
-            f"{name} is a web page or XML under a spreadsheet's name. Open it in Excel and save "
-            "it as .xlsx or .csv."
+            "{file} is a web page or XML under a spreadsheet's name. Open it in Excel and save "
+            "it as .xlsx or .csv.",
+            file=name,
         )
     batches = line_batches(chain([start], blocks), name)
     if json.is_json_lines(start, ending):
@@ -96,7 +100,8 @@ def _read_text(
         return plain.read_fasttext(name, batches)
     if (declared := _EXCEL_DELIMITER.fullmatch(head[0])) and head[1:]:
         del head[0]
-        return read_delimited(name, batches, Splitter.fit(declared[1], sample[1:]), wanted, 2)
-    if splitter := choose_splitter(sample, ending, wanted, needs_columns=needs_columns):
-        return read_delimited(name, batches, splitter, wanted)
+        splitter = Splitter(declared[1], sample[1:])
+        return read_delimited(name, PendingLines(batches, 2), splitter, wanted)
+    if chosen := choose_splitter(sample, ending, wanted, needs_columns=needs_columns):
+        return read_delimited(name, PendingLines(batches), chosen, wanted)
     return plain.read_plain(name, batches, wanted, is_csv=ending == ".csv")

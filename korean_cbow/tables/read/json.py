@@ -10,7 +10,7 @@ from korean_cbow.errors import InputError
 from korean_cbow.tables.cells import to_json
 from korean_cbow.tables.read.lines import BATCH_ROWS
 from korean_cbow.tables.read.plain import numbered
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, FileName, Table
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 MAX_JSON_KEYS = 1_000
@@ -35,7 +35,7 @@ def is_json_document(start: str, ending: str) -> bool:
     return is_named or bool(_OPENING.match(start))
 
 
-def read_json_lines(name: str, batches: Iterator[list[str]]) -> Table:
+def read_json_lines(name: FileName, batches: Iterator[list[str]]) -> Table:
     def parse(numbers: Sequence[int], lines: list[str]) -> _Rows:
         lines = [line.strip(" \t\xa0\ufeff") for line in lines]
         if not all(lines):
@@ -51,7 +51,7 @@ def read_json_lines(name: str, batches: Iterator[list[str]]) -> Table:
     return _table(name, (parse(*part) for part in numbered(batches)))
 
 
-def read_json_document(name: str, text: str) -> Table:
+def read_json_document(name: FileName, text: str) -> Table:
     """The whole document is held in memory; its rows are numbered in place of lines."""
     rows = _find_rows(_parse(text, name, 1), name)
     numbers = range(1, len(rows) + 1)
@@ -59,23 +59,30 @@ def read_json_document(name: str, text: str) -> Table:
     return _table(name, ((numbers[part], rows[part], None) for part in parts))
 
 
-def _parse(text: str, name: str, line: int) -> Any:
+def _parse(text: str, name: FileName, line: int) -> Any:
     try:
         return _decode(text)
     except (ValueError, RecursionError) as error:
+        line += getattr(error, "lineno", 1) - 1
         raise InputError(
-            f"Line {line + getattr(error, 'lineno', 1) - 1:,} of {name} is not valid JSON "
-            f"({getattr(error, 'msg', error)}). Mend or remove it."
+            "Line {line:,} of {file} is not valid JSON at character {at:,}. Mend or remove it.",
+            line=line,
+            file=name,
+            at=getattr(error, "colno", 1),
         ) from error
 
 
-def _find_rows(document: Any, name: str) -> list[Any]:
+def _find_rows(document: Any, name: FileName) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     values = list(document.values())
     tables = [key for key, value in document.items() if _holds_objects(value)]
     if len(tables) > 1:
-        raise InputError(f"{name} holds several lists of rows ({', '.join(tables)}). Keep one.")
+        raise InputError(
+            "{file} holds several lists of rows ({keys}). Keep one.",
+            file=name,
+            keys=", ".join(tables),
+        )
     if tables:
         return document[tables[0]]
     if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
@@ -93,7 +100,7 @@ def _holds_objects(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _table(name: str, parts: Iterator[_Rows]) -> Table:
+def _table(name: FileName, parts: Iterator[_Rows]) -> Table:
     keys: dict[str, None] = {}  # Only ever grows, so a column keeps its position.
 
     def batch(numbers: Sequence[int], rows: list[Any], written: list[str] | None) -> Batch:
@@ -103,8 +110,10 @@ def _table(name: str, parts: Iterator[_Rows]) -> Table:
         keys.update(dict.fromkeys(chain.from_iterable(rows)))
         if len(keys) > MAX_JSON_KEYS:
             raise InputError(
-                f"The rows of {name} have over {MAX_JSON_KEYS:,} different keys, which is the "
-                "limit. Give every row the same keys, such as text and label."
+                "The rows of {file} have over {limit:,} different keys, which is the limit. Give "
+                "every row the same keys, such as text and label.",
+                file=name,
+                limit=MAX_JSON_KEYS,
             )
         columns = [[row.get(key) for row in rows] for key in keys]
         return Batch(list(keys), columns, numbers, written or list(map(to_json, rows)))
@@ -113,11 +122,13 @@ def _table(name: str, parts: Iterator[_Rows]) -> Table:
     return Table(name, next(batches), batches)
 
 
-def _as_object(number: int, row: Any, name: str) -> dict[str, Any]:
+def _as_object(number: int, row: Any, name: FileName) -> dict[str, Any]:
     if isinstance(row, list):
         return {f"column_{at}": cell for at, cell in enumerate(row, 1)}
     if isinstance(row, dict):
         return row
     if isinstance(row, str) or row is None:
         return {"text": row}
-    raise InputError(f'Row {number:,} of {name} is not an object such as {{"text": "..."}}.')
+    raise InputError(
+        'Row {row:,} of {file} is not an object such as {{"text": "..."}}.', row=number, file=name
+    )

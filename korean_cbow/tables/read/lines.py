@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from korean_cbow.charset import detect_encoding
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 from korean_cbow.tables.read.source import FilePath, Source, open_source
+from korean_cbow.tables.table import FileName
 
 BLOCK_BYTES = 1 << 21
 BATCH_ROWS = 32_768
@@ -15,7 +17,7 @@ MAX_LINE_CHARACTERS = 16_000_000
 _SAMPLE_BYTES = 1 << 16
 # Up to the last space or line break: a place that is inside no character, in any encoding read.
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\r\n ,](?![\xdc-\xdf])")
-_ENCODING_FIX = "Save it as UTF-8, or name its encoding with --encoding."
+_FIX = Message("Save it as UTF-8, or name its encoding with {option.encoding}.")
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
@@ -40,18 +42,24 @@ def text_blocks(source: Source, encoding: str | None) -> Iterator[str]:
         except UnicodeError as error:
             line += block.count(b"\n", 0, getattr(error, "start", 0))
             raise InputError(
-                f"Line {line:,} of {source.name} is not {encoding} text: the file is cut, mixes "
-                f"encodings or has another. {_ENCODING_FIX}"
+                "Line {line:,} of {file} is not {encoding} text: the file is cut, mixes encodings "
+                "or has another. {fix}",
+                line=line,
+                file=source.name,
+                encoding=encoding,
+                fix=_FIX,
             ) from error
         if is_first and text.count("\0", 0, 200) * 8 > len(text[:200]):
-            raise InputError(f"{source.name} is binary, or UTF-16 with no mark. {_ENCODING_FIX}")
+            raise InputError(
+                "{file} is binary, or UTF-16 with no mark. {fix}", file=source.name, fix=_FIX
+            )
         yield text.lstrip("\ufeff") if is_first else text
         if not block:
             return
         line, is_first = line + block.count(b"\n"), False
 
 
-def line_batches(blocks: Iterable[str], name: str) -> Iterator[list[str]]:
+def line_batches(blocks: Iterable[str], name: FileName) -> Iterator[list[str]]:
     """Whole lines, in lists that are bounded in both rows and characters."""
     unfinished, count = "", 0
     for block in blocks:
@@ -59,8 +67,11 @@ def line_batches(blocks: Iterable[str], name: str) -> Iterator[list[str]]:
         lines[0] = unfinished + lines[0]
         if len(lines[0]) > MAX_LINE_CHARACTERS:
             raise InputError(
-                f"Line {count + 1:,} of {name} is over the limit of {MAX_LINE_CHARACTERS:,} "
-                "characters. Put one text on each line."
+                "Line {line:,} of {file} is over the limit of {limit:,} characters. Put one text "
+                "on each line.",
+                line=count + 1,
+                file=name,
+                limit=MAX_LINE_CHARACTERS,
             )
         unfinished = lines.pop()
         count += len(lines)
@@ -70,12 +81,14 @@ def line_batches(blocks: Iterable[str], name: str) -> Iterator[list[str]]:
         yield [unfinished]
 
 
-def _detect(block: bytes, name: str) -> str:
+def _detect(block: bytes, name: FileName) -> str:
     if len(block) >= BLOCK_BYTES and (whole := _WHOLE_CHARACTERS.match(block)):
         block = block[: whole.end() // 2 * 2]
     if (encoding := detect_encoding(block)) is None:
         raise InputError(
-            f"{name} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {_ENCODING_FIX}"
+            "{file} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {fix}",
+            file=name,
+            fix=_FIX,
         )
     return encoding
 
@@ -84,7 +97,9 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # Refuses codecs that are not for text, too.
     except (LookupError, UnicodeError) as error:
-        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp949.") from error
+        raise InputError(
+            "Unknown encoding {name!r}. Try utf-8, utf-16 or cp949.", name=encoding
+        ) from error
     # Files that are called EUC-KR nearly always hold syllables that only CP949 has.
     is_euc_kr = codecs.lookup(encoding).name == "euc_kr"
     return codecs.getincrementaldecoder("cp949" if is_euc_kr else encoding)()

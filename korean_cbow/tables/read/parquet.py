@@ -8,15 +8,15 @@ import pyarrow.parquet as pq
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.read.lines import BATCH_ROWS, BLOCK_BYTES
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, FileName, Table
 
 
-def read_parquet(name: str, file: BinaryIO) -> Table:
+def read_parquet(name: FileName, file: BinaryIO) -> Table:
     batches = _batches(name, file)
     return Table(name, next(batches), batches)
 
 
-def _batches(name: str, file: BinaryIO) -> Iterator[Batch]:
+def _batches(name: FileName, file: BinaryIO) -> Iterator[Batch]:
     try:
         parquet = pq.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
@@ -30,5 +30,5 @@ def _batches(name: str, file: BinaryIO) -> Iterator[Batch]:
             yield Batch(names, [pa.array([], field.type) for field in parquet.schema_arrow], [])
     except (pa.ArrowException, OSError) as error:
         raise InputError(
-            f"{name} is a cut or damaged Parquet file ({error}). Copy or write it again."
+            "{file} is a cut or damaged Parquet file. Copy or write it again.", file=name
         ) from error

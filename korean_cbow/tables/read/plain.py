@@ -8,13 +8,13 @@ from korean_cbow.tables.layout.header import find_named_header
 from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
 from korean_cbow.tables.read.records import PendingLines, Splitter
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, FileName, Table
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?!\S))?(?:\s+|$)")
 
 
 def read_plain(
-    name: str, batches: Iterator[list[str]], wanted: Sequence[str], *, is_csv: bool
+    name: FileName, batches: Iterator[list[str]], wanted: Sequence[str], *, is_csv: bool
 ) -> Table:
     """Whole lines. A CSV file's lines may be quoted, and may then span several."""
     parts = (
@@ -39,7 +39,7 @@ def is_fasttext(sample: Sequence[str]) -> bool:
     return sum(bool(_FASTTEXT_LABEL.search(line)) for line in filled) * 2 > len(filled)
 
 
-def read_fasttext(name: str, batches: Iterator[list[str]]) -> Table:
+def read_fasttext(name: FileName, batches: Iterator[list[str]]) -> Table:
     def batch(numbers: Sequence[int], lines: list[str]) -> Batch:
         pieces = list(map(_FASTTEXT_LABEL.split, lines))
         texts = ["".join(piece[::2]).strip() for piece in pieces]
@@ -58,7 +58,7 @@ def numbered(batches: Iterator[list[str]]) -> Iterator[tuple[range, list[str]]]:
 
 
 def _unquoted(batches: Iterator[list[str]]) -> Iterator[Batch]:
-    splitter, pending = Splitter.fit(",", []), PendingLines(batches)
+    splitter, pending = Splitter(",", []), PendingLines(batches)
     while pending.refill():
         lines, rows = splitter.split(pending)
         yield Batch(["text"], [list(map(",".join, rows))], lines)

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 
@@ -40,27 +39,19 @@ class PendingLines:
             at += 1
 
 
-@dataclass
 class Splitter:
-    delimiter: str
-    quoting: bool
-    width: int  # The usual number of cells, and the first and last cells of unquoted lines:
-    starts: set[str]  # what tells a row from the inside of a cell that spans lines.
-    ends: set[str]
+    """Splits lines at one delimiter, in the way that a sample of them suggests."""
 
-    @classmethod
-    def fit(cls, delimiter: str, sample: Sequence[str]) -> "Splitter":
+    def __init__(self, delimiter: str, sample: Sequence[str]) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_TEXT_CHARACTERS))
         rows = [line.split(delimiter) for line in sample]
         plain = [row for row, line in zip(rows, sample, strict=True) if '"' not in line and row[1:]]
         widths = [len(row) for row in plain or rows]
-        return cls(
-            delimiter,
-            quoting=delimiter in ",;" or not _has_bare_quotes(rows),
-            width=max(set(widths), key=widths.count, default=1),
-            starts={row[0] for row in plain} - {""},
-            ends={row[-1] for row in plain} - {""},
-        )
+        self.delimiter, self.quoting = delimiter, delimiter in ",;" or not _has_bare_quotes(rows)
+        # The usual number of cells, and the first and last cells of unquoted lines, tell a row
+        # from the inside of a cell that spans lines.
+        self.width = max(set(widths), key=widths.count, default=1)
+        self.starts, self.ends = ({row[at] for row in plain} - {""} for at in (0, -1))
 
     def split(self, pending: PendingLines) -> Records:
         """The rows that start in the next batch of lines."""

@@ -12,13 +12,29 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
+from korean_cbow.tables.table import FileName
 
 FilePath = str | os.PathLike[str]
 
 
+@dataclass(frozen=True)
+class NamedPath:
+    """A path that messages call by another name, such as the one that an upload came with."""
+
+    path: FilePath
+    name: str
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 @dataclass
 class Source:
-    name: str
+    name: FileName
     ending: str  # Lower case, without ".gz".
     start: bytes  # The first bytes, which `stream` still holds.
     stream: BinaryIO
@@ -39,7 +55,8 @@ def file_ending(path: FilePath) -> str:
 def open_source(path: FilePath) -> Iterator[Source]:
     """Open a file, or standard input for "-". Gzip is known by its content."""
     is_stdin = os.fspath(path) == "-"
-    name = "standard input" if is_stdin else os.fspath(path)
+    shown = path.name if isinstance(path, NamedPath) else os.fspath(path)
+    name = Message("standard input") if is_stdin else shown
     with ExitStack() as stack:
         stream: Any = sys.stdin.buffer if is_stdin else stack.enter_context(_open(path))
         on_disk = stream if not is_stdin and stream.seekable() else None
@@ -54,19 +71,21 @@ def open_source(path: FilePath) -> Iterator[Source]:
 def _open(path: FilePath) -> BinaryIO:
     file = Path(path).expanduser()
     if file.is_dir():
-        raise InputError(f"{path} is a folder. Give a file in it.")
+        raise InputError("{file} is a folder. Give a file in it.", file=path)
     try:
         return file.open("rb")
-    except FileNotFoundError as error:
-        raise InputError(f"{path} does not exist. Check the name and the folder.") from error
+    except FileNotFoundError:
+        raise InputError(
+            "{file} does not exist. Check the name and the folder.", file=path
+        ) from None
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError("Cannot read {file}: {cause}.", file=path, cause=error.strerror) from error
 
 
 class _Gzip(io.RawIOBase):
     """A gzip stream whose faults name the file, however many files are open at the time."""
 
-    def __init__(self, name: str, packed: BinaryIO) -> None:
+    def __init__(self, name: FileName, packed: BinaryIO) -> None:
         self.name, self._file = name, gzip.GzipFile(fileobj=packed, mode="rb")
 
     def readable(self) -> bool:
@@ -77,5 +96,5 @@ class _Gzip(io.RawIOBase):
             return self._file.readinto(buffer)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise InputError(
-                f"{self.name} is a cut or damaged gzip file ({error}). Copy or download it again."
+                "{file} is a cut or damaged gzip file. Copy or download it again.", file=self.name
             ) from error

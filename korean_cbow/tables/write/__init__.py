@@ -1,7 +1,7 @@
 """Writing result tables, in the format that the file's ending names."""
 
 import gzip
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,8 +26,10 @@ def check_output(path: FilePath) -> None:
 def _check_ending(path: FilePath) -> None:
     if file_ending(path) not in (TEXT_ENDINGS if _is_gzip(path) else OUTPUT_ENDINGS):
         raise InputError(
-            f"Cannot tell what format to write {path} in. End its name with one of "
-            f"{', '.join(OUTPUT_ENDINGS)}; the first four may be followed by .gz."
+            "Cannot tell what format to write {file} in. End its name with one of {endings}; the "
+            "first four may be followed by .gz.",
+            file=path,
+            endings=", ".join(OUTPUT_ENDINGS),
         )
 
 
@@ -57,15 +59,9 @@ def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
 
 def encode_batches(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:
     """The UTF-8 bytes of a text format, a batch at a time, as for standard output."""
-    from korean_cbow.tables.write import text
+    from korean_cbow.tables.write.text import ENCODERS
 
-    encoders: dict[str, Callable[[Iterable[Batch]], Iterator[bytes]]] = {
-        ".csv": text.encode_csv,
-        ".tsv": text.encode_tsv,
-        ".json": text.encode_json,
-        ".jsonl": text.encode_json_lines,
-    }
-    return encoders[ending](batches)
+    return ENCODERS[ending](batches)
 
 
 def _is_gzip(path: FilePath) -> bool:

@@ -57,8 +57,13 @@ class _Sheet:
             for column in range(len(batch.names)):  # Excel shows ### for a date that is too wide.
                 longest = max(len(cell_text(row[column])) for row in rows[:100])
                 self.page.set_column(column, column, min(60, max(10, 1.6 * longest)))
-        _check_size("rows", self.row + len(rows), MAX_EXCEL_ROWS)
-        _check_size("columns", len(batch.names), MAX_EXCEL_COLUMNS)
+        if self.row + len(rows) > MAX_EXCEL_ROWS or len(batch.names) > MAX_EXCEL_COLUMNS:
+            raise InputError(
+                "Excel holds at most {rows:,} rows and {columns:,} columns. Write .csv or .parquet "
+                "instead.",
+                rows=MAX_EXCEL_ROWS,
+                columns=MAX_EXCEL_COLUMNS,
+            )
         for row in rows:
             for column, value in enumerate(row):
                 if value is not None:
@@ -73,10 +78,14 @@ class _Sheet:
         elif not isinstance(value, str) and (style := self._time_format(value)):
             self.page.write_datetime(self.row, column, value, style)
         elif text := without_surrogates(cell_text(value)):
-            if len(text) > MAX_EXCEL_CELL_CHARACTERS // 2:  # Excel counts an emoji as two.
-                length = len(text.encode("utf-16-le")) // 2
-                unit = f"characters in a cell (see row {self.row + 1:,})"
-                _check_size(unit, length, MAX_EXCEL_CELL_CHARACTERS)
+            limit = MAX_EXCEL_CELL_CHARACTERS  # In UTF-16 units, so an emoji counts as two.
+            if len(text) > limit // 2 and len(text.encode("utf-16-le")) // 2 > limit:
+                raise InputError(
+                    "Excel holds at most {limit:,} characters in a cell (see row {row:,}). Write "
+                    ".csv or .parquet instead.",
+                    limit=limit,
+                    row=self.row + 1,
+                )
             if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter takes this for XML.
                 self.page.write_rich_string(self.row, column, text[0], text[1], text[2:])
             else:
@@ -94,8 +103,3 @@ def _is_exact_number(value: Any) -> bool:
     if isinstance(value, int | Decimal):
         return len(Decimal(value).as_tuple().digits) <= _EXACT_DIGITS
     return isinstance(value, float) and math.isfinite(value)
-
-
-def _check_size(unit: str, size: int, limit: int) -> None:
-    if size > limit:
-        raise InputError(f"Excel holds at most {limit:,} {unit}. Write .csv or .parquet instead.")

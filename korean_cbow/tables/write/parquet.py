@@ -70,6 +70,6 @@ def _convert(part: pa.RecordBatch, field: pa.Field) -> pa.Array:
         return strings(column) if field.type == pa.string() else column.cast(field.type)
     except pa.ArrowException as error:
         raise InputError(
-            f"Column {field.name!r} mixes values that no one Parquet type holds ({error}). "
-            "Write .jsonl instead."
+            "Column {name!r} mixes values that no one Parquet type holds. Write .jsonl instead.",
+            name=field.name,
         ) from error

@@ -18,28 +18,31 @@ _FORMULA = r"^[\t\r\n]*[=+\-@]"
 _NUMBER = r"^[-+](\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?$"
 
 
-def encode_csv(batches: Iterable[Batch]) -> Iterator[bytes]:
+def _csv(batches: Iterable[Batch]) -> Iterator[bytes]:
     """Excel needs the byte-order mark to read UTF-8, and runs any text that is like a formula."""
     yield "\ufeff".encode()
     yield from _delimited(batches, ",", "\r\n", guard=True)
 
 
-def encode_tsv(batches: Iterable[Batch]) -> Iterator[bytes]:
+def _tsv(batches: Iterable[Batch]) -> Iterator[bytes]:
     return _delimited(batches, "\t", "\n", guard=False)
 
 
-def encode_json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
-    return (_utf8("\n".join([*json_rows(batch), ""])) for batch in batches)
+def _json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
+    return (_utf8("\n".join([*_json_rows(batch), ""])) for batch in batches)
 
 
-def encode_json(batches: Iterable[Batch]) -> Iterator[bytes]:
+def _json(batches: Iterable[Batch]) -> Iterator[bytes]:
     yield b"["
     for number, batch in enumerate(filter(len, batches)):
-        yield _utf8(("\n" if number == 0 else ",\n") + ",\n".join(json_rows(batch)))
+        yield _utf8(("\n" if number == 0 else ",\n") + ",\n".join(_json_rows(batch)))
     yield b"\n]\n"
 
 
-def json_rows(batch: Batch) -> list[str]:
+ENCODERS = {".csv": _csv, ".tsv": _tsv, ".json": _json, ".jsonl": _json_lines}
+
+
+def _json_rows(batch: Batch) -> list[str]:
     """Each row as a JSON object."""
     return batch.json_objects or json_objects(unique_names(batch.names), batch.columns)
 
@@ -59,8 +62,10 @@ def same_columns(batches: Iterable[Batch]) -> Iterator[Batch]:
         names = names or batch.names
         if new := [name for name in batch.names if name not in names]:
             raise InputError(
-                f"The key {new[0]!r} first appears after line {batch.lines[0] - 1:,}, too late "
-                "to get a column. Write .jsonl or .parquet instead."
+                "The key {key!r} first appears after line {line:,}, too late to get a column. "
+                "Write .jsonl or .parquet instead.",
+                key=new[0],
+                line=batch.lines[0] - 1,
             )
         yield batch
 

@@ -110,7 +110,7 @@ def test_an_unusual_first_row_is_not_a_header(file, first):
 )
 def test_two_likely_texts_are_ambiguous(file, header):
     first = "Sales rose by {n}" if "번역" in header else "{t} 맞나요"
-    with pytest.raises(InputError, match="Choose with --text-column"):
+    with pytest.raises(InputError, match="Choose with text_column"):
         read_labelled(file(f"{header}\n" + rows(first + ",{t} 정말,{l}")))
 
 
@@ -140,7 +140,7 @@ def test_a_last_text_keeps_its_closing_delimiters(file):
 @pytest.mark.parametrize("header", ["카테고리,리뷰,별점", "판매처,한마디,판정"])
 def test_two_likely_labels_are_ambiguous(file, header):
     lines = [f"{'가나다'[at % 3]},좋은 물건 {at},{at % 2}" for at in range(900)]
-    with pytest.raises(InputError, match="Choose with --label-column"):
+    with pytest.raises(InputError, match="Choose with label_column"):
         read_labelled(file("\n".join([header, *lines])))
 
 
@@ -173,7 +173,7 @@ def test_sheets(workbook, samples):
     assert_reads(path)
     assert "sheet '자료'" in read_labelled(path)[1].describe()
     path = workbook(train=table, test=table[:3])
-    with pytest.raises(InputError, match=r"train, test.*--sheet"):
+    with pytest.raises(InputError, match=r"train, test.*with sheet"):
         read_labelled(path)
     assert [len(read_labelled(path, sheet=sheet)[0]) for sheet in ("TEST", 1, "2")] == [2, 6, 2]
     with pytest.raises(InputError, match="Valid names: train, test"):
