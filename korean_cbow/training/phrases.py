@@ -46,10 +46,9 @@ def find_phrases(
         outside, other_texts = totals[present] - inside, len(held) - own_texts
         cells = np.array([inside, own_texts - inside, outside, other_texts - outside]) + 1
         scores = [1, -1, -1, 1] @ np.log(cells) / np.sqrt((1 / cells).sum(axis=0))
+        scores = scores.round(2)  # Before sorting, so that rounding errors break no tie.
         best = np.lexsort([present, -scores])[:_KEPT_A_LABEL]
-        found.append(
-            [(phrases[present[at]], round(scores[at], 2)) for at in best if scores[at] > 0]
-        )
+        found.append([(phrases[present[at]], scores[at]) for at in best if scores[at] > 0])
     return found
 
 

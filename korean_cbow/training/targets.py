@@ -106,7 +106,7 @@ def weighted_examples(
 
 def check_label_count(targets: Targets) -> None:
     if len(labels := targets.labels) < 2:
-        raise InputError("Training needs two labels or more, not one class: {x}.", x=labels)
+        raise InputError("Training needs at least two labels, not one class: {x}.", x=labels)
 
 
 def check_shared_labels(known: Any, given: Any) -> None:

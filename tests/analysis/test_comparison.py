@@ -3,14 +3,14 @@ import pytest
 from scipy.stats import binom
 
 from korean_cbow import InputError, get_tokenizer
-from korean_cbow.analysis import bench
-from korean_cbow.analysis.comparison import compare_recipes
+from korean_cbow.analysis.comparison import compare_recipes, timed_runs
 from korean_cbow.analysis.evaluation import evaluate_recipe, split_examples
 from korean_cbow.analysis.evaluation.metrics import Evaluation, paired_p_value
 from korean_cbow.analysis.recipe_grid import recipe_grid
 from korean_cbow.embeddings.builders import BUILDERS
 from korean_cbow.text.tokenizer import Tokenizer
-from korean_cbow.training import materials
+from korean_cbow.training import fit_cache
+from korean_cbow.training.parts import words
 from korean_cbow.training.recipe import Recipe
 
 
@@ -49,7 +49,7 @@ def test_settings_go_to_the_recipes_they_apply_to():
         ({}, {"tokenizer": ["mecab", "mecap"]}, "Did you mean 'mecab'"),
         ({}, {"embedding": ["ppmi", "glov"]}, "Did you mean 'glove'"),
         ({}, {"weighting": ["sum", "siff"]}, "Did you mean 'sif'"),
-        ({}, {"embedding": "ppmi"}, "list of names"),
+        ({}, {"embedding": "ppmi"}, "not one string"),
         ({"embedding_params": {"windw": 2}}, {}, "Did you mean 'window'"),
         ({"embedding_params": {"window": 0}}, {}, "window"),
         ({"sif_a": 0.1}, {"weighting": ["sum"]}, "sif_a applies to none"),
@@ -84,10 +84,11 @@ def test_shared_work_is_done_once_and_charged_to_every_row(trials, monkeypatch):
 
         return timed
 
-    monkeypatch.setattr(bench, "perf_counter", lambda: clock[0])
+    for module in (timed_runs, fit_cache):
+        monkeypatch.setattr(module, "perf_counter", lambda: clock[0])
     monkeypatch.setattr(Tokenizer, "tabbed_all", taking(1, Tokenizer.tabbed_all))
-    monkeypatch.setattr(materials.TokenCorpus, "build", taking(10, materials.TokenCorpus.build))
-    monkeypatch.setattr(materials, "build_vectors", taking(100, materials.build_vectors))
+    monkeypatch.setattr(words.TokenCorpus, "build", taking(10, words.TokenCorpus.build))
+    monkeypatch.setattr(words, "build_vectors", taking(100, words.build_vectors))
     rows = compare_recipes(small_grid("lsa", "ppmi"), trials).rows
     assert clock == [2 * 1 + 10 + 2 * 100]
     assert [(row["fit_seconds"], row["predict_seconds"]) for row in rows] == [(111, 1)] * 4
