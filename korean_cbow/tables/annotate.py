@@ -34,11 +34,8 @@ class AnnotatedBatch:
         columns = [_result_column(values, types.get(name)) for name, values in self.results.items()]
         objects = self.rows.json_objects
         if objects:
-            added = json_objects(names, columns)
-            objects = [
-                f"{row[:-1]}, {results[1:]}" if ":" in row else results
-                for row, results in zip(objects, added, strict=True)
-            ]
+            pairs = zip(objects, json_objects(names, columns), strict=True)
+            objects = [f"{row[:-1]}, {added[1:]}" if ":" in row else added for row, added in pairs]
         return Batch(self.rows.names + names, self.rows.columns + columns, self.rows.lines, objects)
 
 
@@ -76,10 +73,8 @@ def annotate_batches(
     `notify` is told which column holds the text. `reading` is as for `open_texts`.
     """
     with open_texts(source, **reading) as (table, positions):
-        names = None
-        if not table.has_names:
-            blanks = ["text" if [at] == positions else "" for at in range(len(table.names))]
-            names = unique_names(blanks)
+        blanks = ["text" if [at] == positions else "" for at in range(len(table.names))]
+        names = None if table.has_names else unique_names(blanks)
         if notify and (table.has_names or len(table.names) > 1):
             notify(table.describe(positions))
         with progress("Labelling", total=1) as advance:

@@ -28,10 +28,6 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
-def cell_texts(values: Sequence[Any]) -> Sequence[str]:
-    return values if are_strings(values) else list(map(cell_text, values))
-
-
 def are_strings(values: Sequence[Any]) -> bool:
     return set(map(type, values)) <= {str}
 

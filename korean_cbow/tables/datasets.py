@@ -1,16 +1,15 @@
 """Public data sets that can be asked for by name."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from korean_cbow.cache import cache_folder
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.messages import Message
-from korean_cbow.progress import progress
+from korean_cbow.progress import Advance, progress
 
-_TIMEOUT_SECONDS = 20
+_TIMEOUT_SECONDS = 20  # Of silence, so that a blocked network gives a message and not a hang.
 
 
 @dataclass(frozen=True)
@@ -45,12 +44,11 @@ def _find(name: str, root: Path) -> list[Path]:
         files = [folder / file for file in DATASETS[name].hashes]
         if all(file.is_file() for file in files):
             return files
+    facts = {"root": root, "name": name, "fix": _manual_download(name, root / name)}
     raise InputError(
         "KOREAN_CBOW_DATA is {root}, which does not hold {name}. Unset it to download the "
-        "files. {fix}",
-        root=root,
-        name=name,
-        fix=_manual_download(name, root / name),
+        "files automatically. {fix}",
+        **facts,
     )
 
 
@@ -67,17 +65,13 @@ def _download(name: str) -> list[Path]:
             try:
                 files.append(Path(store.fetch(file, downloader=downloader)))
             except (OSError, ValueError) as error:  # Requests' errors are OSErrors.
-                cause = (
-                    Message("its checksum is wrong")
-                    if "hash" in str(error)
-                    else type(error).__name__
-                )
+                wrong = Message("its checksum is wrong") if "hash" in str(error) else None
+                facts = {"file": file, "cause": wrong or type(error).__name__}
                 raise InputError(
                     "Could not download {file} ({cause}). Check the connection and try again. "
                     "{fix}\nThe folder that KOREAN_CBOW_DATA names will also do.",
-                    file=file,
-                    cause=cause,
                     fix=_manual_download(name, folder),
+                    **facts,
                 ) from error
     return files
 
@@ -91,7 +85,7 @@ def _manual_download(name: str, folder: Path) -> Message:
 class _Bar:
     """Our progress bar, in the shape that pooch expects."""
 
-    advance: Callable[[float], None]
+    advance: Advance
     total: int = 0
 
     def update(self, size: int) -> None:

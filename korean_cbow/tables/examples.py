@@ -1,27 +1,59 @@
 """Reading a file of labelled texts."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import reduce
+from dataclasses import dataclass
 from itertools import compress
 
 import pandas as pd
 
-from korean_cbow.errors import InputError
-from korean_cbow.messages import Message, Option
+from korean_cbow.errors import InputError, warn
+from korean_cbow.messages import Message, Option, Term
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
 from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, RatingScale
 from korean_cbow.tables.layout.profile import NUMBER
 from korean_cbow.tables.read.formats import open_table
 from korean_cbow.tables.read.source import FilePath
-from korean_cbow.tables.report import ReadReport
-from korean_cbow.tables.table import Batch, Table
+from korean_cbow.tables.table import Batch, Joined, Table
 from korean_cbow.tables.texts import batch_texts
 from korean_cbow.text.copies import copy_keys
 
 _TOTALS = {"total", "sum", "합계", "총계", "총합", "계"}
+_LISTED_LINES = 5  # Enough to find examples in the file; `skipped` has them all.
+
+
+@dataclass
+class ReadReport:
+    text_columns: list[str]  # Names, or "column 2" where there is none.
+    label_column: str
+    layout: Message  # The file, sheet, columns and header.
+    lines: Sequence[int]  # Where each kept row starts in the file, from 1.
+    skipped: dict[str, list[int]]  # Reason, always in English: line numbers.
+    multiline: list[int]  # Kept rows whose text spans lines, as rows merged by a stray quote do.
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many rows were skipped for each reason."""
+        return {reason: len(lines) for reason, lines in self.skipped.items()}
+
+    def notes(self) -> list[Message]:
+        """The columns taken, then a note for each reason for skipping."""
+        notes = [Message("Rows read: {rows:,}. {layout}", rows=len(self.lines), layout=self.layout)]
+        for key, lines in self.skipped.items():
+            notes.append(Message("Rows skipped, {why}: {rows}", why=Term(key), rows=_rows(lines)))
+        if lines := self.multiline:
+            notes.append(Message("Rows kept with line breaks in them: {rows}", rows=_rows(lines)))
+        return notes
+
+    def describe(self) -> str:
+        """The notes, one to a line."""
+        return "\n".join(map(str, self.notes()))
+
+
+def _rows(lines: list[int]) -> Message:
+    listed = ", ".join(map(str, lines[:_LISTED_LINES])) + ", ..." * (len(lines) > _LISTED_LINES)
+    return Message("{count:,} (at line {lines})", count=len(lines), lines=listed)
 
 
 def read_examples(
@@ -48,7 +80,7 @@ def read_examples(
     """
     examples, report = read_labelled(**locals())  # The two take the same parameters.
     if report.skipped:
-        warnings.warn(report.describe(), stacklevel=2)
+        warn(Joined("\n", items=report.notes()))
     return examples
 
 
@@ -65,9 +97,7 @@ def read_labelled(
     """`read_examples`, with a report of the columns taken and the rows skipped."""
     scale = None if ratings is None else RatingScale(ratings)
     if scale and multi_label:
-        raise InputError(
-            "A rating gives one label, so use {option.ratings} or {option.multi_label}, not both."
-        )
+        raise InputError("A rating is one label: use {option.ratings} or {option.multi_label}.")
     wanted = given_names(text_column, label_column)
     with open_table(path, encoding, sheet, wanted, needs_columns=True) as table:
         rows = table.first = _gather(table)  # Columns are then judged by all the rows.
@@ -76,20 +106,19 @@ def read_labelled(
     texts = batch_texts(rows, text_at, table.name)
     labels = LabelColumn(rows.columns[label_at], scale, multi_label)
 
-    faults = _find_faults(rows, texts, labels, text_at, label_at)
     kept, skipped = [True] * len(rows), defaultdict(list)
-    for at, reason in faults.items():
+    for at, reason in _faults(rows, texts, labels, [*text_at, label_at]).items():
         kept[at] = False
-        skipped[reason].append(rows.lines[at])
+        skipped[reason.template].append(rows.lines[at])
     if rows.ragged_lines:
-        skipped["too many cells"] = rows.ragged_lines
+        skipped[Term("too many cells").template] = rows.ragged_lines
     *text_names, label_name = (columns.names[i] or f"column {i + 1}" for i in (*text_at, label_at))
     layout, lines = table.describe(text_at, label_at), list(compress(rows.lines, kept))
     texts = list(compress(texts, kept))
     multiline = [line for line, text in zip(lines, texts, strict=True) if "\n" in text]
     report = ReadReport(text_names, label_name, layout, lines, dict(skipped), multiline)
     if not lines:
-        notes = reduce(lambda a, b: Message("{a}\n{b}", a=a, b=b), report.notes())
+        notes = Joined("\n", items=report.notes())
         raise InputError("No row has both a text and a label. {notes}", notes=notes)
 
     chosen = labels.take(list(compress(labels.cells, kept)), columns, label_at)
@@ -127,8 +156,7 @@ def _choose(
 ) -> tuple[list[int], int]:
     if len(columns.names) == 1:
         raise InputError(
-            "{file} has texts but no labels. Give each row a label, after a tab or in a "
-            "column of its own.",
+            "{file} has texts but no labels. Add them after a tab or in a column.",
             file=columns.file,
         )
     label_at, fix = None, Message("{option.text_column} (and {option.label_column})")
@@ -144,11 +172,9 @@ def _choose(
     return text_at, label_at
 
 
-def _find_faults(
-    rows: Batch, texts: list[str], labels: LabelColumn, text_at: list[int], label_at: int
-) -> dict[int, str]:
-    """The position of each row to skip, with the reason."""
-    name = tidy(rows.names[label_at])
+def _faults(rows: Batch, texts: list[str], labels: LabelColumn, used: list[int]) -> dict[int, Term]:
+    """The position of each row to skip, with the reason. The label is the last `used` column."""
+    name = tidy(rows.names[used[-1]])
     suspects = {*labels.faults, *(cell for cell in labels.labels if tidy(cell) == name)}
     faults = {}
     for at, (text, cell) in enumerate(zip(texts, labels.cells, strict=True)):
@@ -156,13 +182,13 @@ def _find_faults(
             continue
         if not text:
             is_empty = not any(tidy(column[at]) for column in rows.columns)
-            faults[at] = "empty row" if is_empty else "blank text"
-        elif all(tidy(rows.columns[i][at]) == tidy(rows.names[i]) for i in (*text_at, label_at)):
-            faults[at] = "repeated header"
+            faults[at] = Term("empty row") if is_empty else Term("blank text")
+        elif all(tidy(rows.columns[i][at]) == tidy(rows.names[i]) for i in used):
+            faults[at] = Term("repeated header")
         elif cell in labels.faults:
             faults[at] = labels.faults[cell]
     if texts and _is_total(texts[-1], labels.cells):
-        faults[len(texts) - 1] = "total row"
+        faults[len(texts) - 1] = Term("total row")
     return faults
 
 

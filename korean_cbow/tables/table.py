@@ -2,14 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any
 
 from korean_cbow.messages import Message
 
 # A Python sequence, or an Arrow array where the source has types to keep.
 Column = Any
+Sheet = str | int | None  # A name, or a number from 1.
 FileName = str | Message  # What messages call a file. "Standard input" is translated.
+
+
+class Joined(Message):
+    """Its `items`, each translated when shown, with the template between them as it stands."""
+
+    def __str__(self) -> str:
+        return self.template.join(map(str, self.fields["items"]))
 
 
 @dataclass
@@ -49,14 +56,13 @@ class Table:
 
     def describe(self, texts: Sequence[int], label: int | None = None) -> Message:
         """Say which columns were taken, by their positions, and where the header is."""
-        file, titles = self.name, map(self.title, texts)
+        facts = {"file": self.name, "text": Joined(" + ", items=list(map(self.title, texts)))}
         if self.sheet:
-            file = Message("{file}, sheet {sheet!r}", file=file, sheet=self.sheet)
-        text = reduce(lambda a, b: Message("{a} + {b}", a=a, b=b), titles)
-        taken = Message("{file}: text from {text}.", file=file, text=text)
+            facts["file"] = Message("{file}, sheet {sheet!r}", file=self.name, sheet=self.sheet)
+        taken = Message("{file}: text from {text}.", **facts)
         if label is not None:
-            fields = {**taken.fields, "label": self.title(label)}
-            taken = Message("{file}: text from {text}, label from {label}.", **fields)
+            facts["label"] = self.title(label)
+            taken = Message("{file}: text from {text}, label from {label}.", **facts)
         if self.header_line:
             return Message("{note} The header is on line {n}.", note=taken, n=self.header_line)
         return taken if self.has_names else Message("{note} There is no header.", note=taken)

@@ -9,11 +9,11 @@ from typing import Any
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.messages import Message, Option
-from korean_cbow.tables.cells import cell_texts, without_surrogates
+from korean_cbow.tables.cells import are_strings, cell_text, without_surrogates
 from korean_cbow.tables.layout.columns import ColumnNames, Columns, as_list, given_names
-from korean_cbow.tables.read.formats import Sheet, open_table
+from korean_cbow.tables.read.formats import open_table
 from korean_cbow.tables.read.source import FilePath
-from korean_cbow.tables.table import Batch, FileName, Table
+from korean_cbow.tables.table import Batch, FileName, Sheet, Table
 
 _compose = partial(unicodedata.normalize, "NFC")
 
@@ -27,12 +27,10 @@ def iter_texts(path: FilePath, **reading: Any) -> Iterator[str]:
 
 def iter_corpus(path: FilePath) -> Iterator[str]:
     """The texts to learn vectors from: whole lines, or a table's text columns. None is blank."""
-    with open_table(path) as table:
+    with open_table(path, None, None, (), needs_columns=False) as table:
         columns = Columns(table)
         if not (positions := columns.likely_texts()):
-            raise columns.error(
-                Message("{file} has no column of text for a corpus.", file=table.name)
-            )
+            raise columns.error(Message("{file} has no text column for a corpus.", file=table.name))
         for batch in whole_batches(table):
             for position in positions:
                 yield from filter(None, batch_texts(batch, [position], table.name))
@@ -54,7 +52,8 @@ def open_texts(
 
 def batch_texts(batch: Batch, positions: Sequence[int], file: FileName) -> list[str]:
     """The texts of a batch, composed and stripped; several columns are joined by a space."""
-    columns = [map(str.strip, cell_texts(batch.values(at))) for at in positions]
+    values = map(batch.values, positions)
+    columns = [map(str.strip, v if are_strings(v) else map(cell_text, v)) for v in values]
     rows = zip(*columns, strict=True)
     joined = (" ".join(filter(None, row)) for row in rows) if columns[1:] else columns[0]
     texts = list(map(_compose, joined))
@@ -64,13 +63,12 @@ def batch_texts(batch: Batch, positions: Sequence[int], file: FileName) -> list[
         except UnicodeEncodeError:
             texts = list(map(without_surrogates, texts))
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
+        line = batch.lines[list(map(len, texts)).index(longest)]
+        facts = {"line": line, "file": file, "length": longest, "limit": MAX_TEXT_CHARACTERS}
         raise InputError(
             "The text on line {line:,} of {file} has {length:,} characters; the limit is "
             "{limit:,}. Split it into shorter texts.",
-            line=batch.lines[list(map(len, texts)).index(longest)],
-            file=file,
-            length=longest,
-            limit=MAX_TEXT_CHARACTERS,
+            **facts,
         )
     return texts
 

@@ -5,21 +5,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 
 from korean_cbow.errors import InputError
-from korean_cbow.messages import Message, Option
+from korean_cbow.messages import Message, Option, Term
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.layout.names import (
-    LABEL_NAMES,
-    PREDICTED_LABEL,
-    PREDICTED_PROBABILITY,
-    RATING_NAMES,
-    TEXT_NAMES,
-    is_other_name,
-    name_key,
-    name_rank,
-    same_name,
-)
-from korean_cbow.tables.layout.profile import Profile, profile
-from korean_cbow.tables.table import Table
+from korean_cbow.tables.layout import names
+from korean_cbow.tables.layout.profile import Profile
+from korean_cbow.tables.table import Joined, Table
 
 ColumnName = str | int  # A name, or a number from 1.
 ColumnNames = ColumnName | Sequence[ColumnName] | None
@@ -37,11 +27,9 @@ class ColumnError(InputError):
 
 
 def as_list(columns: ColumnNames) -> list[ColumnName]:
-    if columns is None:
-        return []
-    if isinstance(columns, str) or not isinstance(columns, Iterable):
-        return [columns]
-    return list(columns)
+    if isinstance(columns, Iterable) and not isinstance(columns, str):
+        return list(columns)
+    return [] if columns is None else [columns]
 
 
 def given_names(*options: ColumnNames) -> list[str]:
@@ -59,77 +47,71 @@ class Columns:
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        return [profile(self.sample.values(at)) for at in range(len(self.names))]
+        return [Profile(self.sample.values(at)) for at in range(len(self.names))]
 
     def find(self, column: ColumnName, role: str = "text") -> int:
-        facts = {"file": self.file, "column": column}
+        found = []
         if isinstance(column, str):
-            exact = [at for at, name in enumerate(self.names) if name == tidy(column)]
-            found = exact or [at for at, name in enumerate(self.names) if same_name(name, column)]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                problem = Message(
-                    "{file} has several columns named {column!r}. Give a number instead.", **facts
-                )
-                raise self.error(problem, role)
-        if str(column).isdecimal() and 1 <= int(column) <= len(self.names):
-            return int(column) - 1
-        problem = Message(
-            "{file} has no column {column!r}. Give a name, or a number from 1.", **facts
-        )
-        raise self.error(problem, role)
+            same = [at for at, name in enumerate(self.names) if names.same_name(name, column)]
+            found = [at for at, name in enumerate(self.names) if name == tidy(column)] or same
+        if not found and str(column).isdecimal() and 1 <= int(column) <= len(self.names):
+            found = [int(column) - 1]
+        if len(found) == 1:
+            return found[0]
+        facts = {"file": self.file, "name": column}
+        absent = Message("{file} has no column {name!r}. Give a name, or a number from 1.", **facts)
+        repeated = Message("{file} has several columns named {name!r}. Give a number.", **facts)
+        raise self.error(repeated if found else absent, role)
 
     def choose_texts(self, columns: ColumnNames, label: int | None, fix: Message) -> list[int]:
         """The given columns, or else the one likely column. `fix` names the options that choose."""
         if given := as_list(columns):
             return list(map(self.find, given))
-        if len(found := self.likely_texts(label)) == 1:
-            return found
-        raise self._ambiguous("text", Message("text"), found, fix)
+        return [self._only(self.likely_texts(label), Term("text"), fix)]
 
     def likely_texts(self, label: int | None = None) -> list[int]:
         free = [at for at in range(len(self.names)) if at != label]
         if len(free) == 1:
             return free
-        free = [at for at in free if not is_other_name(self.names[at])]
-        free = [at for at in free if name_rank(self.names[at], LABEL_NAMES[:1]) is None]
+        free = [at for at in free if not names.is_other_name(self.names[at])]
+        free = [at for at in free if names.name_rank(self.names[at], names.LABEL_NAMES[:1]) is None]
         wordy = [at for at in free if self.profiles[at].is_wordy]
         # A column called `review` that holds numbers is not the text, if another holds words.
-        found = self._best_named(wordy, TEXT_NAMES)
-        unlabelled = [at for at in wordy if name_rank(self.names[at], LABEL_NAMES) is None]
-        found = found or self._best_named(free, TEXT_NAMES[:1]) or unlabelled or wordy
-        found = [at for at in found if not self._is_tag(at)] or found
+        found = self._best_named(wordy, names.TEXT_NAMES)
+        unlabelled = [
+            at for at in wordy if names.name_rank(self.names[at], names.LABEL_NAMES) is None
+        ]
+        found = found or self._best_named(free, names.TEXT_NAMES[:1]) or unlabelled or wordy
+        found = [at for at in found if not self.profiles[at].is_tag] or found
+        # Korean goes before other languages. The share is low, for columns that mix them.
         korean = [at for at in unlabelled if self.profiles[at].hangul > 0.3]
         if set(found) & set(korean):
             found = [at for at in found if at in korean]
-        elif translations := [at for at in korean if self._holds_sentences(at)]:
+        elif translations := [at for at in korean if self.profiles[at].has_sentences]:
             return sorted(found + translations)
-        rivals = found[:_LISTED_COLUMNS]
-        return [at for at in found if not any(self._dwarfs(other, at) for other in rivals)]
+        rivals = found[:_LISTED_COLUMNS]  # Comparing all pairs would be quadratic in the width.
+        return [at for at in found if not any(self._dominates(other, at) for other in rivals)]
 
     def choose_label(self, texts: Sequence[int], *, wants_ratings: bool) -> int:
         free = [at for at in range(len(self.names)) if at not in texts]
-        ranked = [RATING_NAMES] * wants_ratings + LABEL_NAMES
+        ranked = [names.RATING_NAMES] * wants_ratings + names.LABEL_NAMES
         found = self._best_named(free, ranked) or self._likely_labels(free, texts[0])
-        if len(found) != 1:
-            raise self._ambiguous("label", Message("label"), found, Option("label_column"))
-        if self._holds_predictions(found[0]):
+        at = self._only(found, Term("label"), Option("label_column"))
+        if names.are_predictions(self.names[at : at + 2]):
             problem = Message(
                 "{file} looks like the output of predict: {column} holds a model's answers. Name "
                 "the column of true labels with {option.label_column}, even if it is that.",
                 file=self.file,
-                column=self.title(found[0]),
+                column=self.title(at),
             )
             raise self.error(problem, "label")
-        return found[0]
+        return at
 
     def error(self, problem: Message, role: str = "text") -> ColumnError:
         """The problem, followed by a list of the columns."""
         positions = range(len(self.names))
         entries = list(map(self._entry, positions[:_LISTED_COLUMNS]))
-        entries += ["..."] * (len(positions) > _LISTED_COLUMNS)
-        listing = reduce(lambda a, b: Message("{a}, {b}", a=a, b=b), entries or [""])
+        listing = Joined(", ", items=entries + ["..."] * (len(positions) > _LISTED_COLUMNS))
         error = ColumnError("{problem} Its columns: {columns}.", problem=problem, columns=listing)
         error.role, error.choices = role, list(map(self._choice, positions[:_MAX_CHOICES]))
         return error
@@ -137,52 +119,38 @@ class Columns:
     def _likely_labels(self, free: list[int], text: int) -> list[int]:
         profiles = self.profiles
         found = [at for at in free if profiles[at].filled and profiles[at].dates < 0.5]
-        found = [at for at in found if not is_other_name(self.names[at])]
-        found = [at for at in found if name_rank(self.names[at], TEXT_NAMES) is None]
+        found = [at for at in found if not names.is_other_name(self.names[at])]
+        found = [at for at in found if names.name_rank(self.names[at], names.TEXT_NAMES) is None]
         # Each step narrows the choice only if it leaves something.
         found = [at for at in found if profiles[at].filled * 2 > profiles[text].filled] or found
         found = [at for at in found if profiles[at].distinct > 1] or found
-        return [at for at in found if self._may_be_label(profiles[at])] or found
+        return [at for at in found if _may_be_label(profiles[at])] or found
 
-    @staticmethod
-    def _may_be_label(column: Profile) -> bool:
-        is_listing = column.lists > 0.3 and (column.spaced < 0.5 or not column.is_wordy)
-        return column.distinct <= 0.9 * column.filled or is_listing
-
-    def _holds_predictions(self, at: int) -> bool:
-        own, following = map(name_key, [*self.names, ""][at : at + 2])
-        return bool(PREDICTED_LABEL.fullmatch(own) and PREDICTED_PROBABILITY.fullmatch(following))
-
-    def _is_tag(self, at: int) -> bool:
-        return self.profiles[at].is_category and self.profiles[at].spaced < 0.5
-
-    def _holds_sentences(self, at: int) -> bool:
-        return self.profiles[at].spaced >= 0.5 and not self.profiles[at].is_category
-
-    def _dwarfs(self, first: int, second: int) -> bool:
+    def _dominates(self, first: int, second: int) -> bool:
         """Whether one column holds the texts, and the other only names or a few remarks."""
         major, minor = self.profiles[first], self.profiles[second]
         if major.distinct > 2 * minor.distinct:
             return minor.is_category or major.filled > 2 * minor.filled
         is_longer = major.length > 1.5 * minor.length and major.distinct >= 0.7 * minor.distinct
-        return is_longer and not self._holds_sentences(second)
+        return is_longer and not minor.has_sentences
 
     def _best_named(self, positions: list[int], ranked: Sequence[re.Pattern[str]]) -> list[int]:
-        ranks = {at: name_rank(self.names[at], ranked) for at in positions}
+        ranks = {at: names.name_rank(self.names[at], ranked) for at in positions}
         best = min((rank for rank in ranks.values() if rank is not None), default=-1)
         return [at for at in positions if ranks[at] == best]
 
-    def _ambiguous(self, role: str, noun: Message, found: list[int], fix: Message) -> ColumnError:
-        facts = {"file": self.file, "role": noun, "fix": fix}
+    def _only(self, found: list[int], role: Term, fix: Message) -> int:
+        """The one candidate for a role, or an error if there is none or several."""
+        if len(found) == 1:
+            return found[0]
+        facts = {"file": self.file, "role": role, "fix": fix}
         problem = Message(
             "{file} has no column that looks like a {role}. Add one, or use {fix}.", **facts
         )
         if titles := list(map(self.title, found[:_LISTED_COLUMNS])):
-            facts["columns"] = reduce(lambda a, b: Message("{a} or {b}", a=a, b=b), titles)
-            problem = Message(
-                "{file} could have its {role} in {columns}. Choose with {fix}.", **facts
-            )
-        return self.error(problem, role)
+            facts["list"] = reduce(lambda a, b: Message("{a} or {b}", a=a, b=b), titles)
+            problem = Message("{file} could have its {role} in {list}. Choose with {fix}.", **facts)
+        raise self.error(problem, role.template)
 
     def _entry(self, at: int) -> Message | str:
         if name := self.names[at]:
@@ -196,3 +164,9 @@ class Columns:
 
     def _first_cell(self, at: int) -> str:
         return next(filter(None, map(tidy, self.sample.values(at))), "")
+
+
+def _may_be_label(column: Profile) -> bool:
+    """Whether values recur, or are lists of labels, whose combinations need not."""
+    is_listing = column.lists > 0.3 and (column.spaced < 0.5 or not column.is_wordy)
+    return column.distinct <= 0.9 * column.filled or is_listing

@@ -8,8 +8,8 @@ from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.names import is_known_name, same_name
 from korean_cbow.tables.layout.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
 
-MAX_TITLE_ROWS = 30
-_SAMPLE_COLUMNS = 300
+MAX_TITLE_ROWS = 30  # A familiar name further down is more likely to be data.
+_SAMPLE_COLUMNS = 300  # Bounds the time on very wide tables.
 _SENTENCE_ENDS = tuple("요다죠네까.!?~ㅋㅎㅠㅜ")
 Rows = Sequence[Sequence[Any]]
 
@@ -40,10 +40,8 @@ class _Head:
     def most_familiar(self, wanted: Sequence[str]) -> int | None:
         best, best_count = None, 0
         for at, row in enumerate(self.rows[:MAX_TITLE_ROWS]):
-            weights = [
-                2 * any(same_name(cell, name) for name in wanted) or is_known_name(cell)
-                for cell in row
-            ]
+            given = (any(same_name(cell, name) for name in wanted) for cell in row)
+            weights = [2 * g or is_known_name(cell) for g, cell in zip(given, row, strict=True)]
             count = sum(w for col, w in enumerate(weights) if w and not self._recurs(row, col))
             # One familiar word alone may as well be a short text or a title.
             if count > best_count and (count > 1 or (self._opens_table(at) and not _has_data(row))):
@@ -74,14 +72,15 @@ class _Head:
 
     def _recurs(self, row: list[str], column: int) -> bool:
         """A label such as 질문 recurs in its column; a name, only where the whole header does."""
-        return any(
-            other[column : column + 1] == [row[column]] and other != row for other in self.rows
-        )
+        cell = [row[column]]
+        return any(other[column : column + 1] == cell and other != row for other in self.rows)
 
 
 def _is_terse(cell: str) -> bool:
+    """Whether the cell is short enough for a name, and does not end like a sentence."""
     return len(cell.split()) <= 3 and len(cell) <= 30 and not cell.endswith(_SENTENCE_ENDS)
 
 
 def _has_data(row: list[str]) -> bool:
+    """Whether a cell is a number, a date, or too long even for a survey question."""
     return any(NUMBER.fullmatch(cell) or DATE.fullmatch(cell) or len(cell) > 200 for cell in row)

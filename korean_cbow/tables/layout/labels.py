@@ -8,6 +8,7 @@ from typing import Any
 
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_LABELS
+from korean_cbow.messages import Term
 from korean_cbow.tables.cells import are_strings, cell_text, tidy
 from korean_cbow.tables.layout.columns import Columns
 from korean_cbow.tables.layout.names import LABEL_NAMES, is_other_name, name_rank
@@ -36,17 +37,13 @@ class RatingScale:
             match = _RULE.fullmatch(rule)
             if not match or float(match[1]) > float(match[2] or match[1]):
                 raise InputError(
-                    "Cannot read {rule!r} in {option.ratings}. Write it like 1-2=부정,4-5=긍정.",
-                    rule=rule,
+                    "Cannot read {rule!r} in {option.ratings}. Try 1-2=부정,4-5=긍정.", rule=rule
                 )
             self.ranges.append((float(match[1]), float(match[2] or match[1]), tidy(match[3])))
         for (_, high, a), (low, _, b) in pairwise(sorted(self.ranges)):
             if low <= high:
                 raise InputError(
-                    "{option.ratings} gives {rating:g} to both {a!r} and {b!r}.",
-                    rating=low,
-                    a=a,
-                    b=b,
+                    "{option.ratings} gives {n:g} to both {a!r} and {b!r}.", n=low, a=a, b=b
                 )
 
     def label(self, rating: float) -> str | None:
@@ -68,19 +65,19 @@ class LabelColumn:
         self.multi_label = multi_label
         self.cells: Sequence[LabelCell] = values if are_strings(values) else list(map(_key, values))
         self.labels: dict[LabelCell, tuple[str, ...]] = {}
-        self.faults: dict[LabelCell, str] = {}  # Why a cell gives no label.
+        self.faults: dict[LabelCell, Term] = {}  # Why a cell gives no label.
         for cell in dict.fromkeys(self.cells):
             found = _split(cell, at_commas=multi_label)
             if found is None or not (found or multi_label):
-                self.faults[cell] = "blank label"
+                self.faults[cell] = Term("blank label")
             elif cell in _EXCEL_ERRORS:
-                self.faults[cell] = "spreadsheet error as label"
+                self.faults[cell] = Term("spreadsheet error as label")
             elif scale is None:
                 self.labels[cell] = found
             elif (rating := _read_rating(",".join(found))) is None:
-                self.faults[cell] = "not a rating"
+                self.faults[cell] = Term("not a rating")
             elif (label := scale.label(rating)) is None:
-                self.faults[cell] = "rating left out"
+                self.faults[cell] = Term("rating left out")
             else:
                 self.labels[cell] = (label,)
 
@@ -88,34 +85,30 @@ class LabelColumn:
         """The labels of the kept cells, unless the column cannot be what the user meant."""
         used = {cell: self.labels[cell] for cell in dict.fromkeys(cells)}
         different = dict.fromkeys(label for found in used.values() for label in found)
-        facts = {"file": columns.file, "column": columns.title(at), "count": len(different)}
-        if not self.multi_label:
-            several = next((",".join(found) for found in used.values() if found[1:]), None)
-            if several := several or _find_combination(different):
-                raise InputError(
-                    "In {file}, {column} has several labels in a row, such as {example!r}. "
-                    "Read it with {option.multi_label}.",
-                    example=several[:60],
-                    **facts,
-                )
-        rows = len(cells)
-        if len(different) <= rows and _are_ids(different, len(used), rows, columns.names[at]):
+        count, rows = len(different), len(cells)
+        facts = {"file": columns.file, "column": columns.title(at), "count": count, "rows": rows}
+        several = (",".join(found) for found in used.values() if found[1:])
+        if not self.multi_label and (example := next(several, _find_combination(different))):
+            raise InputError(
+                "In {file}, {column} has several labels in a row, such as {example!r}. "
+                "Read it with {option.multi_label}.",
+                example=example[:60],
+                **facts,
+            )
+        if count <= rows and _are_ids(different, len(used), rows, columns.names[at]):
             raise InputError(
                 "In {file}, {column} has {count:,} different values in {rows:,} rows, so it looks "
                 "like an id or a text, not a label. Choose another with {option.label_column}.",
-                rows=rows,
                 **facts,
             )
-        if len(different) > MAX_LABELS:
+        if count > MAX_LABELS:
             raise InputError(
                 "In {file}, {column} has {count:,} different labels; the limit is {limit:,}. If it "
                 "is an id, choose another with {option.label_column}; otherwise merge rare labels.",
                 limit=MAX_LABELS,
                 **facts,
             )
-        if self.multi_label:
-            return [list(used[cell]) for cell in cells]
-        return [used[cell][0] for cell in cells]
+        return [list(used[cell]) if self.multi_label else used[cell][0] for cell in cells]
 
 
 def _clean_label(cell: str) -> str:

@@ -46,21 +46,20 @@ OTHER_NAMES = re.compile(
     "(?:review|created)?(?:date|time|timestamp|at)|타임스탬프|날짜|일자|일시|(?:작성|등록)일[자시]?|"
     "url|link|author|writer|user|username|nickname|작성자|닉네임"
 )
-# The columns that `predict` adds.
-PREDICTED_LABEL = re.compile("(?:predicted)?labels?")
-PREDICTED_PROBABILITY = re.compile("(?:predicted)?probabilit(?:y|ies)")
+# The two columns that `predict` adds, side by side.
+_PREDICTIONS = re.compile("(?:predicted)?labels? (?:predicted)?probabilit(?:y|ies)")
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
-_LONGEST_NAME = 40
+_LONGEST_NAME = 40  # A longer cell is a text, and is not worth matching against the patterns.
 
 
-def name_key(name: str) -> str:
+def _name_key(name: str) -> str:
     """The name without case, digits, separators or a remark in brackets."""
     return _NOISE.sub("", tidy(name).lower()) if len(name) <= _LONGEST_NAME else ""
 
 
 def name_rank(name: str, ranked: Sequence[re.Pattern[str]]) -> int | None:
     """The place of the first pattern that the name fits."""
-    key = name_key(name)
+    key = _name_key(name)
     return next((rank for rank, names in enumerate(ranked) if names.fullmatch(key)), None)
 
 
@@ -69,7 +68,11 @@ def is_known_name(name: str) -> bool:
 
 
 def is_other_name(name: str) -> bool:
-    return bool(OTHER_NAMES.fullmatch(name_key(name)))
+    return bool(OTHER_NAMES.fullmatch(_name_key(name)))
+
+
+def are_predictions(pair: Sequence[str]) -> bool:
+    return bool(_PREDICTIONS.fullmatch(" ".join(map(_name_key, pair))))
 
 
 def same_name(first: str, second: str) -> bool:

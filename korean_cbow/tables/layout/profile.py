@@ -1,76 +1,50 @@
 """Telling from a sample of a column's cells what it holds."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from random import Random
-from statistics import fmean
 from typing import Any
 
 from korean_cbow.tables.cells import tidy
 
-SAMPLE_ROWS = 500
+SAMPLE_ROWS = 500  # A share measured on this many cells has a standard error of about 0.02.
 NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)?")
 DATE = re.compile(r"\d{2,4}[-./년] ?\d{1,2}[-./월] ?\d{1,4}[.일]?(?:[ T][\d:.+Z APM오전후-]+)?")
 # Ids, links and addresses: unspaced ASCII with a digit or a sign that words lack.
 _CODE = re.compile(r"(?=.*[\d@/_])[!-~]+")
 _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 _LETTER = re.compile(r"[^\W\d_]")
-_SAMPLE_CHARACTERS = 300
+_SAMPLE_CHARACTERS = 300  # The start of a cell shows its kind; this bounds the time on long texts.
 
 
-@dataclass
 class Profile:
-    """Shares are among the filled cells."""
+    """Statistics of a column's filled cells. Those after `length` are shares, from 0 to 1."""
 
-    filled: int
-    distinct: int
-    length: float
-    numbers: float
-    dates: float
-    words: float  # Cells with letters that are not codes.
-    hangul: float
-    spaced: float
-    lists: float
+    def __init__(self, values: Sequence[Any]) -> None:
+        # A random sample, since files are often sorted or alternate.
+        sample = Random(0).sample(values, SAMPLE_ROWS) if len(values) > SAMPLE_ROWS else values
+        cells = [cell for value in sample if (cell := tidy(value)[:_SAMPLE_CHARACTERS])]
 
-    @property
-    def repeats(self) -> bool:
-        return self.distinct < self.filled
+        def share(test: Callable[[str], object]) -> float:
+            return sum(map(bool, map(test, cells))) / max(1, len(cells))
 
-    @property
-    def is_category(self) -> bool:
-        return self.repeats and self.distinct <= 0.7 * self.filled and self.length <= 30
-
-    @property
-    def is_wordy(self) -> bool:
-        return self.words > 0.5
-
-
-def profile(values: Sequence[Any]) -> Profile:
-    """Describe cells from all over the column, since files are often sorted or alternate."""
-    sample = Random(0).sample(values, SAMPLE_ROWS) if len(values) > SAMPLE_ROWS else values
-    cells = [cell for value in sample if (cell := tidy(value)[:_SAMPLE_CHARACTERS])]
-
-    def mean(measure: Any) -> float:
-        return fmean(map(measure, cells)) if cells else 0.0
-
-    return Profile(
-        filled=len(cells),
-        distinct=len(set(cells)),
-        length=mean(len),
-        numbers=mean(lambda cell: bool(NUMBER.fullmatch(cell))),
-        dates=mean(lambda cell: bool(DATE.fullmatch(cell))),
-        words=mean(_is_wording),
-        hangul=mean(lambda cell: bool(_HANGUL.search(cell))),
-        spaced=mean(lambda cell: " " in cell),
-        lists=mean(lambda cell: "," in cell or cell[0] == "["),
-    )
+        self.filled, self.distinct = len(cells), len(set(cells))
+        self.length = sum(map(len, cells)) / max(1, len(cells))
+        self.numbers, self.dates = share(NUMBER.fullmatch), share(DATE.fullmatch)
+        self.words, self.hangul = share(_is_wording), share(_HANGUL.search)
+        self.spaced = share(lambda cell: " " in cell)
+        self.lists = share(lambda cell: "," in cell or cell[0] == "[")
+        # Short values that recur. The share is loose, so that a file of a few rows qualifies.
+        self.is_category = 0 < self.distinct <= 0.7 * self.filled and self.length <= 30
+        self.is_wordy = self.words > 0.5
+        self.is_tag = self.is_category and self.spaced < 0.5
+        self.has_sentences = self.spaced >= 0.5 and not self.is_category
 
 
 def profile_rows(rows: Sequence[Sequence[Any]], width: int) -> list[Profile]:
     """A profile of each column, over the different rows: a row that recurs is no category."""
     different = dict.fromkeys(tuple(row[:width]) for row in rows if len(row) >= width)
-    return [profile([row[position] for row in different]) for position in range(width)]
+    return [Profile([row[position] for row in different]) for position in range(width)]
 
 
 def _is_wording(cell: str) -> bool:

@@ -15,7 +15,7 @@ _MAX_SIDE_COLUMN = 100  # One runaway line must not widen every row.
 _MAX_ARROW_WIDTH = 200  # Beyond this the pattern that checks a batch is too large to be quick.
 
 
-class Mender:
+class RowFixer:
     """Rejoins a text that holds an unquoted delimiter, when the cells after it then fit."""
 
     def __init__(self, names: Sequence[str], rows: Sequence[list[str]], delimiter: str) -> None:
@@ -25,12 +25,10 @@ class Mender:
         self.seen = [{row[at].strip() for row in even} for at in range(self.width)]
         self.kinds = [set(map(_kind, values)) or {"number", "word"} for values in self.seen]
         columns = profile_rows(even or rows, self.width)
-        self.text = max(
-            range(self.width),
-            key=lambda at: (name_rank(names[at], TEXT_NAMES) == 0, columns[at].length),
-        )
+        is_text = [name_rank(name, TEXT_NAMES) == 0 for name in names]
+        self.text = max(range(self.width), key=lambda at: (is_text[at], columns[at].length))
 
-    def mend(self, row: list[str]) -> list[str] | None:
+    def fix(self, row: list[str]) -> list[str] | None:
         """The row at the table's width; None if its extra cells are not surely part of the text."""
         is_last = self.text == self.width - 1
         # Blank extra cells are padding, unless only a few texts end so, as in `별로;;`.
@@ -46,6 +44,7 @@ class Mender:
         return len(row) > self.width and self._gain(row) < 0
 
     def _gain(self, row: list[str]) -> int:
+        """How much better the cells after the text fit their columns once it is rejoined."""
         extra = len(row) - self.width
         after = range(self.text + 1, self.width)
         return sum(self._fit(at, row[at + extra]) - self._fit(at, row[at]) for at in after)
@@ -74,20 +73,20 @@ def read_delimited(
         lines, rows = lines[header + 1 :], rows[header + 1 :]
         if _has_row_names(names, rows[:SAMPLE_ROWS]):
             names = ["", *names]
-    mender = Mender(names, rows[:SAMPLE_ROWS], splitter.delimiter)
-    wide = [row for row in rows if len(row) > len(names) and mender.mend(row) is None]
-    side = [len(row) for row in wide if mender.has_side_cells(row) and len(row) <= _MAX_SIDE_COLUMN]
+    fixer = RowFixer(names, rows[:SAMPLE_ROWS], splitter.delimiter)
+    wide = [row for row in rows if len(row) > len(names) and fixer.fix(row) is None]
+    side = [len(row) for row in wide if fixer.has_side_cells(row) and len(row) <= _MAX_SIDE_COLUMN]
     names = names + [""] * (max(side, default=0) - len(names))
 
     def rest() -> Iterator[Batch]:
         while pending.refill():
-            is_even = len(names) == mender.width
+            is_even = len(names) == fixer.width
             if is_even and (columns := _parse_with_arrow(pending.lines, splitter, len(names))):
                 yield Batch(names, columns, pending.take(len(pending.lines)))
             else:
-                yield _batch(names, splitter.split(pending), mender)
+                yield _batch(names, splitter.split(pending), fixer)
 
-    first = _batch(names, (lines, rows), mender)
+    first = _batch(names, (lines, rows), fixer)
     return Table(name, first, rest(), header is not None, header_line)
 
 
@@ -127,15 +126,15 @@ def _has_row_names(names: list[str], rows: list[list[str]]) -> bool:
     return len(numbers) == len(rows) > 1 and all(row[-1] for row in rows)
 
 
-def _batch(names: list[str], records: Records, mender: Mender) -> Batch:
+def _batch(names: list[str], records: Records, fixer: RowFixer) -> Batch:
     lines, rows = records
     width, ragged = len(names), []
-    if set(map(len, rows)) != {width} or width != mender.width:
+    if set(map(len, rows)) != {width} or width != fixer.width:
         kept = [True] * len(rows)
         for at, row in enumerate(rows):
-            if len(row) > mender.width:
-                row = mender.mend(row) or row
-                if len(row) > width or (len(row) > mender.width and not mender.has_side_cells(row)):
+            if len(row) > fixer.width:
+                row = fixer.fix(row) or row
+                if len(row) > width or (len(row) > fixer.width and not fixer.has_side_cells(row)):
                     ragged.append(lines[at])
                     kept[at] = False
             elif len(row) == 1 and not row[0].strip():

@@ -11,29 +11,23 @@ from korean_cbow.tables.cells import cell_text
 from korean_cbow.tables.layout.header import find_header, find_named_header
 from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank, same_name
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
-from korean_cbow.tables.table import Batch, FileName, Table
+from korean_cbow.tables.table import Batch, FileName, Sheet, Table
 
-_BATCH_ROWS = 8_192
+_BATCH_ROWS = 8_192  # Fewer than in text files, where the size in bytes bounds a batch too.
 
 
-def read_workbook(
-    name: FileName, file: BinaryIO, sheet: str | int | None, wanted: Sequence[str]
-) -> Table:
+def read_workbook(name: FileName, file: BinaryIO, sheet: Sheet, wanted: Sequence[str]) -> Table:
     try:
         with calamine.CalamineWorkbook.from_filelike(file) as book:
             titles = _visible_sheets(book) if sheet is None else [_named_sheet(book, sheet)]
-            sheets = {
-                title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles
-            }
+            sheets = {t: book.get_sheet_by_name(t, load_merged_cells=False) for t in titles}
     except calamine.CalamineError as error:
         raise InputError(
             "{file} is not a readable spreadsheet. If it is an archive, unpack it; if it has a "
             "password or is damaged, save it again from Excel.",
             file=name,
         ) from error
-    title = _data_sheet(
-        name, {title: page for title, page in sheets.items() if page.height}, wanted
-    )
+    title = _data_sheet(name, {t: page for t, page in sheets.items() if page.height}, wanted)
     rows = _rows(sheets[title])
     head = list(islice(rows, _BATCH_ROWS))
     header = find_header(head, wanted)
@@ -59,7 +53,7 @@ def _rows(sheet: Any) -> Iterator[list[Any]]:
 
 def _value(cell: Any) -> Any:
     """A spreadsheet stores every number as a float."""
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:  # Fits int64.
         return int(cell)
     if isinstance(cell, calamine.CellError):
         return cell.value
@@ -67,12 +61,8 @@ def _value(cell: Any) -> Any:
 
 
 def _visible_sheets(book: calamine.CalamineWorkbook) -> list[str]:
-    return [
-        sheet.name
-        for sheet in book.sheets_metadata
-        if sheet.visible == calamine.SheetVisibleEnum.Visible
-        and sheet.typ == calamine.SheetTypeEnum.WorkSheet
-    ]
+    kind = calamine.SheetVisibleEnum.Visible, calamine.SheetTypeEnum.WorkSheet
+    return [sheet.name for sheet in book.sheets_metadata if (sheet.visible, sheet.typ) == kind]
 
 
 def _named_sheet(book: calamine.CalamineWorkbook, sheet: str | int) -> str:
@@ -94,17 +84,12 @@ def _data_sheet(name: FileName, sheets: dict[str, Any], wanted: Sequence[str]) -
     for titles in (list(sheets), named, named or tables):
         if len(titles) == 1:
             return titles[0]
-    raise InputError(
-        "{file} has several sheets: {sheets}. Choose one with {option.sheet}.",
-        file=name,
-        sheets=", ".join(sheets),
-    )
+    facts = {"file": name, "sheets": ", ".join(sheets)}
+    raise InputError("{file} has several sheets: {sheets}. Choose with {option.sheet}.", **facts)
 
 
 def _names_a_text(sheet: Any, wanted: Sequence[str]) -> bool:
     head = list(islice(_rows(sheet), SAMPLE_ROWS))
     header = find_named_header(head, wanted)
-    return header is not None and any(
-        name_rank(name, TEXT_NAMES) is not None or name in wanted
-        for name in map(cell_text, head[header])
-    )
+    names = [] if header is None else list(map(cell_text, head[header]))
+    return any(name_rank(name, TEXT_NAMES) is not None or name in wanted for name in names)

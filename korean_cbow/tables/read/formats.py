@@ -12,15 +12,12 @@ from korean_cbow.errors import InputError
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
 from korean_cbow.tables.read import json, plain
 from korean_cbow.tables.read.delimited import read_delimited
-from korean_cbow.tables.read.delimiter import choose_splitter
 from korean_cbow.tables.read.lines import line_batches, text_blocks
-from korean_cbow.tables.read.records import PendingLines, Splitter
+from korean_cbow.tables.read.records import PendingLines, Splitter, choose_splitter
 from korean_cbow.tables.read.source import FilePath, Source, open_source
-from korean_cbow.tables.table import Table
+from korean_cbow.tables.table import Sheet, Table
 
-Sheet = str | int | None  # A name, or a number from 1.
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PARQUET_STARTS = (b"PAR1\x15",)
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Zip (xlsx) and OLE (xls).
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|style|table)\b", re.IGNORECASE)
 _HEAD_BLOCKS = 8  # Read ahead this far, at most, for enough lines to judge the layout by.
@@ -28,12 +25,7 @@ _HEAD_BLOCKS = 8  # Read ahead this far, at most, for enough lines to judge the 
 
 @contextmanager
 def open_table(
-    path: FilePath,
-    encoding: str | None = None,
-    sheet: Sheet = None,
-    wanted: Sequence[str] = (),
-    *,
-    needs_columns: bool = False,
+    path: FilePath, encoding: str | None, sheet: Sheet, wanted: Sequence[str], needs_columns: bool
 ) -> Iterator[Table]:
     """Open a file. `wanted` are column names that the user gave, which mark the header.
 
@@ -41,19 +33,18 @@ def open_table(
     """
     with ExitStack() as stack:
         source = stack.enter_context(open_source(path))
-        is_workbook = source.start.startswith(_WORKBOOK_STARTS)
-        if sheet is not None and not is_workbook:
-            raise InputError(
-                "{file} is not a spreadsheet, so leave out {option.sheet}.", file=source.name
-            )
-        if is_workbook:
+        name = source.name
+        if source.start.startswith(_WORKBOOK_STARTS):
             from korean_cbow.tables.read.excel import read_workbook
 
-            table = read_workbook(source.name, _seekable(source, stack), sheet, wanted)
-        elif source.start.startswith(_PARQUET_STARTS) or source.ending == ".parquet":
+            table = read_workbook(name, _seekable(source, stack), sheet, wanted)
+        elif sheet is not None:
+            raise InputError("{file} is not a spreadsheet, so leave out {option.sheet}.", file=name)
+        elif source.start.startswith(b"PAR1\x15") or source.ending == ".parquet":
             from korean_cbow.tables.read.parquet import read_parquet
 
-            table = read_parquet(source.name, _seekable(source, stack))
+            batches = read_parquet(name, _seekable(source, stack))
+            table = Table(name, next(batches), batches)
         else:
             table = _read_text(source, encoding, wanted, needs_columns)
         table.share_read = source.share_read
@@ -82,9 +73,7 @@ def _read_text(
         raise InputError("{file} is empty.", file=name)
     if ending in (".xls", ".xlsx") and _MARKUP.match(start):  # As many web shops export.
         raise InputError(
-            "{file} is a web page or XML under a spreadsheet's name. Open it in Excel and save "
-            "it as .xlsx or .csv.",
-            file=name,
+            "{file} is really a web page or XML. Open it in Excel and save it as .xlsx.", file=name
         )
     batches = line_batches(chain([start], blocks), name)
     if json.is_json_lines(start, ending):
@@ -102,6 +91,6 @@ def _read_text(
         del head[0]
         splitter = Splitter(declared[1], sample[1:])
         return read_delimited(name, PendingLines(batches, 2), splitter, wanted)
-    if chosen := choose_splitter(sample, ending, wanted, needs_columns=needs_columns):
+    if chosen := choose_splitter(sample, ending, wanted, needs_columns):
         return read_delimited(name, PendingLines(batches), chosen, wanted)
     return plain.read_plain(name, batches, wanted, is_csv=ending == ".csv")

@@ -13,7 +13,7 @@ from korean_cbow.tables.read.plain import numbered
 from korean_cbow.tables.table import Batch, FileName, Table
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
-MAX_JSON_KEYS = 1_000
+MAX_JSON_KEYS = 1_000  # Each key is a column, so ids used as keys would take quadratic memory.
 _OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 _WHOLE_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:.*\}')
 _WHOLE_VALUE = re.compile(r'\{.*\}|\[.*\]|".*"')
@@ -64,11 +64,9 @@ def _parse(text: str, name: FileName, line: int) -> Any:
         return _decode(text)
     except (ValueError, RecursionError) as error:
         line += getattr(error, "lineno", 1) - 1
+        facts = {"line": line, "file": name, "at": getattr(error, "colno", 1)}
         raise InputError(
-            "Line {line:,} of {file} is not valid JSON at character {at:,}. Mend or remove it.",
-            line=line,
-            file=name,
-            at=getattr(error, "colno", 1),
+            "Line {line:,} of {file} is not valid JSON at character {at:,}. Fix it.", **facts
         ) from error
 
 
@@ -78,11 +76,8 @@ def _find_rows(document: Any, name: FileName) -> list[Any]:
     values = list(document.values())
     tables = [key for key, value in document.items() if _holds_objects(value)]
     if len(tables) > 1:
-        raise InputError(
-            "{file} holds several lists of rows ({keys}). Keep one.",
-            file=name,
-            keys=", ".join(tables),
-        )
+        facts = {"file": name, "keys": ", ".join(tables)}
+        raise InputError("{file} holds several lists of rows ({keys}). Keep one.", **facts)
     if tables:
         return document[tables[0]]
     if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
@@ -129,6 +124,4 @@ def _as_object(number: int, row: Any, name: FileName) -> dict[str, Any]:
         return row
     if isinstance(row, str) or row is None:
         return {"text": row}
-    raise InputError(
-        'Row {row:,} of {file} is not an object such as {{"text": "..."}}.', row=number, file=name
-    )
+    raise InputError('Row {n:,} of {file} is not like {{"text": "..."}}.', n=number, file=name)

@@ -11,13 +11,13 @@ from korean_cbow.messages import Message
 from korean_cbow.tables.read.source import FilePath, Source, open_source
 from korean_cbow.tables.table import FileName
 
+# A batch is large enough to spread the cost of a call, and small enough to keep memory flat.
 BLOCK_BYTES = 1 << 21
 BATCH_ROWS = 32_768
-MAX_LINE_CHARACTERS = 16_000_000
-_SAMPLE_BYTES = 1 << 16
+MAX_LINE_CHARACTERS = 16_000_000  # Bounds memory on a file with no line breaks.
+_SAMPLE_BYTES = 1 << 16  # Read on, in case the first non-ASCII bytes are the last of their block.
 # Up to the last space or line break: a place that is inside no character, in any encoding read.
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\r\n ,](?![\xdc-\xdf])")
-_FIX = Message("Save it as UTF-8, or name its encoding with {option.encoding}.")
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
@@ -32,11 +32,18 @@ def text_blocks(source: Source, encoding: str | None) -> Iterator[str]:
     decoder = _decoder(encoding or "ascii")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, is_first = 1, True
+    fix = Message("Save it as UTF-8, or name its encoding with {option.encoding}.")
+    facts = {"file": source.name, "fix": fix}
     while True:
         block = source.stream.read(BLOCK_BYTES)
         if encoding is None and not block.isascii():  # ASCII reads the same in every encoding.
             block += source.stream.read(_SAMPLE_BYTES)
-            decoder = _decoder(encoding := _detect(block, source.name))
+            if (encoding := _detect(block)) is None:
+                raise InputError(
+                    "{file} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {fix}",
+                    **facts,
+                )
+            decoder = _decoder(encoding)
         try:
             text = newlines.decode(decoder.decode(block, final=not block), final=not block)
         except UnicodeError as error:
@@ -45,14 +52,12 @@ def text_blocks(source: Source, encoding: str | None) -> Iterator[str]:
                 "Line {line:,} of {file} is not {encoding} text: the file is cut, mixes encodings "
                 "or has another. {fix}",
                 line=line,
-                file=source.name,
                 encoding=encoding,
-                fix=_FIX,
+                **facts,
             ) from error
+        # UTF-16 has a zero byte in every ASCII character; text in other encodings has none.
         if is_first and text.count("\0", 0, 200) * 8 > len(text[:200]):
-            raise InputError(
-                "{file} is binary, or UTF-16 with no mark. {fix}", file=source.name, fix=_FIX
-            )
+            raise InputError("{file} is binary, or UTF-16 with no mark. {fix}", **facts)
         yield text.lstrip("\ufeff") if is_first else text
         if not block:
             return
@@ -66,12 +71,10 @@ def line_batches(blocks: Iterable[str], name: FileName) -> Iterator[list[str]]:
         lines = block.split("\n")
         lines[0] = unfinished + lines[0]
         if len(lines[0]) > MAX_LINE_CHARACTERS:
+            facts = {"line": count + 1, "file": name, "limit": MAX_LINE_CHARACTERS}
             raise InputError(
-                "Line {line:,} of {file} is over the limit of {limit:,} characters. Put one text "
-                "on each line.",
-                line=count + 1,
-                file=name,
-                limit=MAX_LINE_CHARACTERS,
+                "Line {line:,} of {file} is over the limit of {limit:,} characters. Split it.",
+                **facts,
             )
         unfinished = lines.pop()
         count += len(lines)
@@ -81,16 +84,10 @@ def line_batches(blocks: Iterable[str], name: FileName) -> Iterator[list[str]]:
         yield [unfinished]
 
 
-def _detect(block: bytes, name: FileName) -> str:
+def _detect(block: bytes) -> str | None:
     if len(block) >= BLOCK_BYTES and (whole := _WHOLE_CHARACTERS.match(block)):
         block = block[: whole.end() // 2 * 2]
-    if (encoding := detect_encoding(block)) is None:
-        raise InputError(
-            "{file} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {fix}",
-            file=name,
-            fix=_FIX,
-        )
-    return encoding
+    return detect_encoding(block)
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

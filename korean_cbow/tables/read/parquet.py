@@ -8,15 +8,10 @@ import pyarrow.parquet as pq
 
 from korean_cbow.errors import InputError
 from korean_cbow.tables.read.lines import BATCH_ROWS, BLOCK_BYTES
-from korean_cbow.tables.table import Batch, FileName, Table
+from korean_cbow.tables.table import Batch, FileName
 
 
-def read_parquet(name: FileName, file: BinaryIO) -> Table:
-    batches = _batches(name, file)
-    return Table(name, next(batches), batches)
-
-
-def _batches(name: FileName, file: BinaryIO) -> Iterator[Batch]:
+def read_parquet(name: FileName, file: BinaryIO) -> Iterator[Batch]:
     try:
         parquet = pq.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))

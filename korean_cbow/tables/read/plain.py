@@ -7,21 +7,16 @@ from dataclasses import replace
 from korean_cbow.tables.layout.header import find_named_header
 from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
-from korean_cbow.tables.read.records import PendingLines, Splitter
+from korean_cbow.tables.read.records import LineBatches, PendingLines, Splitter
 from korean_cbow.tables.table import Batch, FileName, Table
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?!\S))?(?:\s+|$)")
 
 
-def read_plain(
-    name: FileName, batches: Iterator[list[str]], wanted: Sequence[str], *, is_csv: bool
-) -> Table:
+def read_plain(name: FileName, batches: LineBatches, wanted: Sequence[str], is_csv: bool) -> Table:
     """Whole lines. A CSV file's lines may be quoted, and may then span several."""
-    parts = (
-        _unquoted(batches)
-        if is_csv
-        else (Batch(["text"], [lines], numbers) for numbers, lines in numbered(batches))
-    )
+    whole = (Batch(["text"], [lines], numbers) for numbers, lines in numbered(batches))
+    parts = _unquoted(batches) if is_csv else whole
     first = next(parts)
     header = find_named_header([[text] for text in first.columns[0][:SAMPLE_ROWS]], wanted)
     name_row = first.columns[0][header or 0]
@@ -39,7 +34,7 @@ def is_fasttext(sample: Sequence[str]) -> bool:
     return sum(bool(_FASTTEXT_LABEL.search(line)) for line in filled) * 2 > len(filled)
 
 
-def read_fasttext(name: FileName, batches: Iterator[list[str]]) -> Table:
+def read_fasttext(name: FileName, batches: LineBatches) -> Table:
     def batch(numbers: Sequence[int], lines: list[str]) -> Batch:
         pieces = list(map(_FASTTEXT_LABEL.split, lines))
         texts = ["".join(piece[::2]).strip() for piece in pieces]
@@ -50,14 +45,14 @@ def read_fasttext(name: FileName, batches: Iterator[list[str]]) -> Table:
     return Table(name, next(parts), parts)
 
 
-def numbered(batches: Iterator[list[str]]) -> Iterator[tuple[range, list[str]]]:
+def numbered(batches: LineBatches) -> Iterator[tuple[range, list[str]]]:
     first = 1
     for lines in batches:
         yield range(first, first + len(lines)), lines
         first += len(lines)
 
 
-def _unquoted(batches: Iterator[list[str]]) -> Iterator[Batch]:
+def _unquoted(batches: LineBatches) -> Iterator[Batch]:
     splitter, pending = Splitter(",", []), PendingLines(batches)
     while pending.refill():
         lines, rows = splitter.split(pending)

@@ -55,8 +55,7 @@ def file_ending(path: FilePath) -> str:
 def open_source(path: FilePath) -> Iterator[Source]:
     """Open a file, or standard input for "-". Gzip is known by its content."""
     is_stdin = os.fspath(path) == "-"
-    shown = path.name if isinstance(path, NamedPath) else os.fspath(path)
-    name = Message("standard input") if is_stdin else shown
+    name = Message("standard input") if is_stdin else str(path)
     with ExitStack() as stack:
         stream: Any = sys.stdin.buffer if is_stdin else stack.enter_context(_open(path))
         on_disk = stream if not is_stdin and stream.seekable() else None
@@ -74,10 +73,8 @@ def _open(path: FilePath) -> BinaryIO:
         raise InputError("{file} is a folder. Give a file in it.", file=path)
     try:
         return file.open("rb")
-    except FileNotFoundError:
-        raise InputError(
-            "{file} does not exist. Check the name and the folder.", file=path
-        ) from None
+    except FileNotFoundError as error:
+        raise InputError("{file} does not exist. Check the name and folder.", file=path) from error
     except OSError as error:
         raise InputError("Cannot read {file}: {cause}.", file=path, cause=error.strerror) from error
 

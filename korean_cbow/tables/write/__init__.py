@@ -59,9 +59,9 @@ def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
 
 def encode_batches(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:
     """The UTF-8 bytes of a text format, a batch at a time, as for standard output."""
-    from korean_cbow.tables.write.text import ENCODERS
+    from korean_cbow.tables.write.text import encode_text  # Here, since it loads Arrow.
 
-    return ENCODERS[ending](batches)
+    return encode_text(batches, ending)
 
 
 def _is_gzip(path: FilePath) -> bool:

@@ -16,6 +16,7 @@ from korean_cbow.tables.cells import cell_text, without_surrogates
 from korean_cbow.tables.table import Batch, python_values
 from korean_cbow.tables.write.text import same_columns
 
+# Excel's own limits.
 MAX_EXCEL_ROWS = 1_048_576
 MAX_EXCEL_COLUMNS = 16_384
 MAX_EXCEL_CELL_CHARACTERS = 32_767
@@ -46,9 +47,7 @@ class _Sheet:
     def __init__(self, book: Workbook) -> None:
         self.page, self.row = book.add_worksheet(), 0
         self.page.freeze_panes(1, 0)
-        self.formats = {
-            kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()
-        }
+        self.formats = {t: book.add_format({"num_format": f}) for t, f in _TIME_FORMATS.items()}
 
     def add(self, batch: Batch) -> None:
         rows = list(zip(*map(python_values, batch.columns), strict=True))
@@ -56,6 +55,7 @@ class _Sheet:
             rows.insert(0, tuple(batch.names))
             for column in range(len(batch.names)):  # Excel shows ### for a date that is too wide.
                 longest = max(len(cell_text(row[column])) for row in rows[:100])
+                # A Hangul syllable is wider than the digit that Excel measures widths in.
                 self.page.set_column(column, column, min(60, max(10, 1.6 * longest)))
         if self.row + len(rows) > MAX_EXCEL_ROWS or len(batch.names) > MAX_EXCEL_COLUMNS:
             raise InputError(

@@ -18,28 +18,16 @@ _FORMULA = r"^[\t\r\n]*[=+\-@]"
 _NUMBER = r"^[-+](\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?$"
 
 
-def _csv(batches: Iterable[Batch]) -> Iterator[bytes]:
-    """Excel needs the byte-order mark to read UTF-8, and runs any text that is like a formula."""
-    yield "\ufeff".encode()
-    yield from _delimited(batches, ",", "\r\n", guard=True)
-
-
-def _tsv(batches: Iterable[Batch]) -> Iterator[bytes]:
-    return _delimited(batches, "\t", "\n", guard=False)
-
-
-def _json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
-    return (_utf8("\n".join([*_json_rows(batch), ""])) for batch in batches)
-
-
-def _json(batches: Iterable[Batch]) -> Iterator[bytes]:
-    yield b"["
-    for number, batch in enumerate(filter(len, batches)):
-        yield _utf8(("\n" if number == 0 else ",\n") + ",\n".join(_json_rows(batch)))
-    yield b"\n]\n"
-
-
-ENCODERS = {".csv": _csv, ".tsv": _tsv, ".json": _json, ".jsonl": _json_lines}
+def encode_text(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:
+    if ending == ".jsonl":
+        yield from (_utf8("\n".join([*_json_rows(batch), ""])) for batch in batches)
+    elif ending == ".json":
+        yield b"["
+        for number, batch in enumerate(filter(len, batches)):
+            yield _utf8(("\n" if number == 0 else ",\n") + ",\n".join(_json_rows(batch)))
+        yield b"\n]\n"
+    else:
+        yield from _delimited(batches, for_excel=ending == ".csv")
 
 
 def _json_rows(batch: Batch) -> list[str]:
@@ -95,11 +83,12 @@ def _utf8(text: str) -> bytes:
     return text.encode(errors="backslashreplace")  # Half an emoji becomes its JSON escape again.
 
 
-def _delimited(
-    batches: Iterable[Batch], delimiter: str, end: str, *, guard: bool
-) -> Iterator[bytes]:
+def _delimited(batches: Iterable[Batch], *, for_excel: bool) -> Iterator[bytes]:
+    """Excel needs the byte-order mark to read UTF-8, and runs any text that is like a formula."""
+    mark, delimiter, end = ("\ufeff", ",", "\r\n") if for_excel else ("", "\t", "\n")
+
     def encode(columns: Sequence[Column]) -> bytes:
-        cells = [_escape(text_array(column), delimiter, guard) for column in columns]
+        cells = [_escape(text_array(column), delimiter, for_excel) for column in columns]
         if len(cells) == 1:  # A row of one blank cell would be read as no row.
             cells = [pc.if_else(pc.equal(cells[0], ""), '""', cells[0])]
         rows = pc.binary_join_element_wise(*cells, delimiter)
@@ -108,7 +97,7 @@ def _delimited(
 
     for number, batch in enumerate(same_columns(batches)):
         if number == 0:
-            yield encode([[name] for name in batch.names])
+            yield mark.encode() + encode([[name] for name in batch.names])
         if len(batch):
             yield encode(batch.columns)
 

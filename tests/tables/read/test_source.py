@@ -7,7 +7,9 @@ from korean_cbow.tables.annotate import annotate_file
 from korean_cbow.tables.read.source import NamedPath
 
 
-@pytest.mark.parametrize("content", [None, "", "PK\x03\x04 cut", "Q,A\n1,2\n", b"\x1f\x8b cut"])
+@pytest.mark.parametrize(
+    "content", [None, "", "PK\x03\x04 cut", "text,text\n가,나\n", b"\x1f\x8b cut"]
+)
 def test_errors_use_the_given_name(file, tmp_path, content):
     path = tmp_path / "absent" if content is None else file(content)
     with pytest.raises(InputError, match=r"^\{후기\}\.csv ") as caught:
