@@ -1,28 +1,29 @@
 """Labelling a folder of parts on a Dask cluster."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from korean_cbow.atomic import atomic_path, refuse_overwrite
-from korean_cbow.distributed.cluster import connect, results
-from korean_cbow.distributed.parts import find_parts, shared_text_column
-from korean_cbow.distributed.shipping import classify_on_worker, fitted_model, shipped
+from korean_cbow.distributed import cluster
 from korean_cbow.distributed.staging import check_output_folder, publish, scratch_beside
-from korean_cbow.errors import InputError
-from korean_cbow.model.model import Model, check_min_probability
+from korean_cbow.errors import InputError, warn
+from korean_cbow.messages import Message
+from korean_cbow.model.model import Model
 from korean_cbow.tables.annotate import annotate_file
-from korean_cbow.tables.layout.columns import ColumnNames
+from korean_cbow.tables.layout.columns import ColumnNames, as_list
 from korean_cbow.tables.read.source import FilePath, file_ending
-from korean_cbow.tables.write import TEXT_ENDINGS, check_output
+from korean_cbow.tables.texts import open_texts
+from korean_cbow.tables.write import OUTPUT_ENDINGS, TEXT_ENDINGS, check_output
 
-if TYPE_CHECKING:
-    from korean_cbow.estimators.classifier import CBoWClassifier
+# Endings that parts have but results cannot, and what is added to them. Dask's CSV is ".part".
+_ADDED_ENDINGS = {".parq": ".parquet", ".pq": ".parquet", ".part": ".csv", ".txt": ".csv"}
 
 
 def label_folder(
-    model: "CBoWClassifier | Model",
+    model: cluster.Fitted,
     source: FilePath,
     output: FilePath,
     scheduler: str,
@@ -31,36 +32,31 @@ def label_folder(
     text_column: ColumnNames = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
-    notify: Callable[[str], None] | None = None,
+    notify: Callable[[Message], None] | None = None,
 ) -> int:
     """Write one labelled part for each part of `source`, all or none; the number of rows.
 
     A single file may go to a single file. `notify` is told which column holds the text.
     """
-    check_min_probability(min_probability)
-    fitted = fitted_model(model)
+    fitted = cluster.checked_model(model, min_probability)
     source, output = (Path(path).expanduser().resolve() for path in (source, output))
     is_one_file = source.is_file() and bool(output.suffix) and not output.is_dir()
-    parts = {Path(output.name): source} if is_one_file else find_parts(source)
+    parts = {Path(output.name): source} if is_one_file else _find_parts(source)
     if is_one_file:
         check_output(output)
         refuse_overwrite(output, source)
     else:
         check_output_folder(output, source, parts.values())
-    column = shared_text_column(list(parts.values()), text_column, encoding, sheet, notify)
-    reading = {"text_column": column, "encoding": encoding, "sheet": sheet}
+    reading = {"text_column": text_column, "encoding": encoding, "sheet": sheet}
+    reading["text_column"] = _shared_text_column(parts.values(), reading, notify)
 
     with scratch_beside(output) as scratch:
-        with connect(scheduler) as client:
+        with cluster.connect(scheduler) as client:
             work = partial(_label_part, scratch, min_probability, reading)
-            futures = client.map(
-                work,
-                list(parts.values()),
-                list(parts),
-                model=client.compute(shipped(fitted)),
-                key=[f"label-{scratch.name}/{name.as_posix()}" for name in parts],
-            )
-            rows = sum(results(client, futures))
+            keys = [f"label-{scratch.name}/{name.as_posix()}" for name in parts]
+            shared = client.compute(cluster.shipped(fitted))
+            futures = client.map(work, list(parts.values()), list(parts), model=shared, key=keys)
+            rows = sum(cluster.results(client, futures))
         if is_one_file:
             with atomic_path(output) as finished:
                 (scratch / output.name).replace(finished)
@@ -70,23 +66,87 @@ def label_folder(
 
 
 def _label_part(
-    scratch: Path,
-    min_probability: float,
-    reading: dict[str, Any],
-    part: Path,
-    name: Path,
-    model: Model,
+    scratch: Path, min_probability: float, reading: dict, part: Path, name: Path, model: Model
 ) -> int:
     """Runs on a worker, and again on another if that one dies."""
     if not (scratch.is_dir() and part.exists()):
         raise InputError(
-            f"A worker cannot see {part} or {scratch.parent}. Put the input and the output on a "
-            "disk that has the same path on every machine."
+            "A worker cannot see {part} or {folder}. Put the input and the output on a disk that "
+            "has the same path on every machine.",
+            part=part,
+            folder=scratch.parent,
         )
     output = scratch / name
     if part.stat().st_size == 0 and file_ending(name) in TEXT_ENDINGS:  # As Spark leaves them.
         with atomic_path(output) as empty:
             empty.touch()
         return 0
-    classify = partial(classify_on_worker, model, min_probability)
+    classify = partial(cluster.classify_on_worker, model, min_probability)
     return annotate_file(part, output, classify, labels=model.labels, **reading)
+
+
+def _find_parts(source: Path) -> dict[Path, Path]:
+    """Each input part, under the relative path of its output part."""
+    if source.is_file():
+        return {Path(_output_name(source.name) or f"{source.name}.csv"): source}
+    if not source.is_dir():
+        raise InputError(
+            "There is no folder or file at {path}. With {option.scheduler}, the input is a path "
+            "that this machine and all workers share.",
+            path=source,
+        )
+    parts, others = dict[Path, Path](), []
+    for file in sorted(_visible_files(source)):
+        if name := _output_name(file.name):
+            if (twin := parts.setdefault(file.relative_to(source).with_name(name), file)) != file:
+                raise InputError(
+                    "{a} and {b} would both become {name}. Rename one.", a=twin, b=file, name=name
+                )
+        else:
+            others.append(file.name)
+    endings = ", ".join([*OUTPUT_ENDINGS, *_ADDED_ENDINGS])
+    if not parts:
+        raise InputError(
+            "{path} holds no parts. Names must end in one of {endings}.",
+            path=source,
+            endings=endings,
+        )
+    if others:
+        listed: str | Message = ", ".join(others[:5])
+        if others[5:]:
+            listed = Message("{names} and {n:,} more", names=listed, n=len(others) - 5)
+        warn("Left out {names}: parts end with one of {endings}.", names=listed, endings=endings)
+    return parts
+
+
+def _shared_text_column(
+    parts: Iterable[Path], reading: dict[str, Any], notify: Callable[[Message], None] | None
+) -> ColumnNames:
+    """Settle the column once, on the largest part: left alone, small ones might each differ."""
+    largest = max(parts, key=lambda part: part.stat().st_size)
+    with open_texts(largest, **reading) as (table, positions):
+        if notify:
+            notify(table.describe(positions))
+        if as_list(reading["text_column"]) or len(table.names) == 1:
+            return reading["text_column"]
+        name = table.names[positions[0]]
+        is_named = table.has_names and name.strip() and table.names.count(name) == 1
+        return name if is_named else positions[0] + 1
+
+
+def _output_name(name: str) -> str | None:
+    ending = file_ending(name)
+    if ending in _ADDED_ENDINGS:
+        return name.removesuffix(".gz") + _ADDED_ENDINGS[ending]
+    if ending in (".parquet", ".xlsx"):  # These are packed already.
+        return name.removesuffix(".gz")
+    return name if ending in OUTPUT_ENDINGS else None
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    """As in Spark, `_SUCCESS` and `.crc` files are not data, but `_day=1` is a partition."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith(".") or (entry.name.startswith("_") and "=" not in entry.name):
+                continue
+            yield from _visible_files(Path(entry)) if entry.is_dir() else [Path(entry)]

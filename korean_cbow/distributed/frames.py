@@ -1,14 +1,15 @@
 """Labelling a Dask DataFrame."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
 
-from korean_cbow.distributed.shipping import classify_on_worker, fitted_model, shipped
+from korean_cbow.distributed.cluster import Fitted, checked_model, classify_on_worker, shipped
 from korean_cbow.errors import InputError, import_extra
-from korean_cbow.model.model import Model, check_min_probability
+from korean_cbow.messages import Message
+from korean_cbow.model.model import Model
 from korean_cbow.tables.annotate import result_names, result_types
 from korean_cbow.tables.table import Batch
 from korean_cbow.tables.texts import batch_texts
@@ -16,13 +17,12 @@ from korean_cbow.tables.texts import batch_texts
 if TYPE_CHECKING:
     import dask.dataframe as dd
 
-    from korean_cbow.estimators.classifier import CBoWClassifier
-
+# Lists get an Arrow type instead, since Dask takes a column of objects for strings.
 _DTYPES = {pa.string(): "string", pa.int64(): "Int64", pa.bool_(): "boolean", pa.float64(): float}
 
 
 def label_dask_frame(
-    model: "CBoWClassifier | Model",
+    model: Fitted,
     frame: "dd.DataFrame",
     text_column: Hashable | list[Hashable] = "text",
     min_probability: float = 0.0,
@@ -33,16 +33,18 @@ def label_dask_frame(
     """
     if not isinstance(frame, import_extra("dask.dataframe", "dask").DataFrame):
         raise InputError(
-            f"Expected a Dask DataFrame, not {type(frame).__name__}. For a Dask Series use "
-            "to_frame(); for pandas, the model's classify()."
+            "Expected a Dask DataFrame, not {kind}. For a Dask Series use to_frame(); for pandas, "
+            "the model's classify().",
+            kind=type(frame).__name__,
         )
-    check_min_probability(min_probability)
-    fitted = fitted_model(model)
+    fitted = checked_model(model, min_probability)
     columns = text_column if isinstance(text_column, list) else [text_column]
     if not columns or any(list(frame.columns).count(column) != 1 for column in columns):
         raise InputError(
-            f"text_column must name columns that the frame has once, not {text_column!r}. "
-            f"Its columns: {', '.join(map(repr, frame.columns))}."
+            "{option.text_column} must name columns that the frame has once, not {given!r}. Its "
+            "columns: {columns}.",
+            given=text_column,
+            columns=", ".join(map(repr, frame.columns)),
         )
     meta = _labelled(frame._meta, fitted, columns, min_probability)
     return frame.map_partitions(_labelled, shipped(fitted), columns, min_probability, meta=meta)
@@ -53,13 +55,9 @@ def _labelled(
 ) -> pd.DataFrame:
     cells = [part[column].astype(object).where(part[column].notna(), None) for column in columns]
     batch = Batch(list(map(str, columns)), list(map(list, cells)), range(1, len(part) + 1))
-    texts = batch_texts(batch, range(len(columns)), "a partition")
+    texts = batch_texts(batch, range(len(columns)), Message("a partition"))
     results, types = classify_on_worker(model, min_probability, texts), result_types(model.labels)
     names = result_names(list(map(str, part.columns)), list(results))
-    added = [_column(values, types[name]) for name, values in results.items()]
+    dtypes = {name: _DTYPES.get(kind) or pd.ArrowDtype(kind) for name, kind in types.items()}
+    added = [pd.array(values, dtypes[name]) for name, values in results.items()]
     return part.assign(**dict(zip(names, added, strict=True)))
-
-
-def _column(values: list[Any], kind: pa.DataType) -> Any:
-    """Lists get an Arrow type, since Dask takes a column of objects for strings."""
-    return pd.array(values, _DTYPES.get(kind) or pd.ArrowDtype(kind))

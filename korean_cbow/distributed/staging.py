@@ -38,7 +38,9 @@ def check_output_folder(output: Path, source: Path, parts: Collection[Path]) -> 
     """Refuse a folder that overlaps the input, or that holds anything but an earlier result."""
     inputs = (path.resolve() for path in (source, *parts))
     if output.is_relative_to(source) or any(path.is_relative_to(output) for path in inputs):
-        raise InputError(f"The output {output} overlaps the input. Choose a folder beside it.")
+        raise InputError(
+            "The output {path} overlaps the input. Choose a folder beside it.", path=output
+        )
     _check_replaceable(output)
     for file in filter(Path.is_file, output.rglob("*")):
         check_writable(file)
@@ -66,13 +68,17 @@ def publish(scratch: Path, parts: Collection[Path], output: Path) -> None:
 
 def _check_replaceable(output: Path) -> None:
     if output.exists() and not output.is_dir():
-        raise InputError(f"The output {output} is a file, but parts need a folder. Name a new one.")
+        raise InputError(
+            "The output {path} is a file, but parts need a folder. Name a new one.", path=output
+        )
     ours = {MANIFEST}
     with suppress(OSError, ValueError):
         ours.update(json.loads((output / MANIFEST).read_text("utf-8")))
     for file in output.rglob("*"):
         if not file.is_dir() and (name := file.relative_to(output).as_posix()) not in ours:
             raise InputError(
-                f"The output {output} holds {name}, which is not an earlier result. "
-                "Choose a new or empty folder."
+                "{path} holds {name}, which is not an earlier result. Choose a new or empty "
+                "folder.",
+                path=output,
+                name=name,
             )

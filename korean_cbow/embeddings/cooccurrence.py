@@ -15,7 +15,7 @@ from korean_cbow.progress import progress
 
 Decay = Literal["flat", "linear", "harmonic"]
 
-_BLOCK_TOKENS = 4_000_000
+_BLOCK_TOKENS = 4_000_000  # Counted at once; it bounds the memory beside the result.
 
 
 def window_weights(window: int, decay: Decay) -> np.ndarray:
@@ -27,7 +27,7 @@ def window_weights(window: int, decay: Decay) -> np.ndarray:
 
 
 def count_pairs(corpus: TokenCorpus, size: int, weights: np.ndarray) -> sparse.csr_array:
-    """The symmetric matrix of weighted pair counts. Windows stay within a sentence."""
+    """Weighted pair counts, (size, size) and symmetric. Windows stay within a sentence."""
     parts: list[sparse.csr_array] = []
     with progress("Counting word pairs", corpus.token_count) as advance:
         for block in corpus.blocks(size, tokens=_BLOCK_TOKENS):
@@ -46,10 +46,10 @@ def count_pairs(corpus: TokenCorpus, size: int, weights: np.ndarray) -> sparse.c
 
 
 def _count_block(block: np.ndarray, size: int, weights: np.ndarray) -> sparse.csr_array:
-    starts, places = _places_by_word(block, size)
+    starts, positions = _positions_by_word(block, size)
     even_shares = np.searchsorted(starts, np.linspace(0, starts[-1], 4 * core_count(), False))
     bounds = np.unique([*even_shares, size])
-    count_rows = partial(_count_rows, block, places, weights, size)
+    count_rows = partial(_count_rows, block, positions, weights, size)
     parts = thread_map(count_rows, [starts[first : last + 1] for first, last in pairwise(bounds)])
     lengths, columns, values = map(np.concatenate, zip(*parts, strict=True))
     row_starts = np.append(0, lengths.cumsum()).astype(sparse.get_index_dtype(maxval=len(values)))
@@ -57,24 +57,24 @@ def _count_block(block: np.ndarray, size: int, weights: np.ndarray) -> sparse.cs
 
 
 @kernel
-def _places_by_word(block: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """A counting sort: word w stands at `places[starts[w] : starts[w + 1]]` in the block."""
+def _positions_by_word(block: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """A counting sort: word w is at `positions[starts[w] : starts[w + 1]]` in the block."""
     starts = np.zeros(size + 2, np.int64)
     for word in block:
         if word != END:
             starts[word + 2] += 1
     starts = starts.cumsum()
-    places = np.empty(starts[-1], np.int32)
-    for place, word in enumerate(block):
+    positions = np.empty(starts[-1], np.int32)
+    for position, word in enumerate(block):
         if word != END:
-            places[starts[word + 1]] = place
+            positions[starts[word + 1]] = position
             starts[word + 1] += 1
-    return starts[:-1], places
+    return starts[:-1], positions
 
 
 @kernel
 def _count_rows(
-    block: np.ndarray, places: np.ndarray, weights: np.ndarray, size: int, starts: np.ndarray
+    block: np.ndarray, positions: np.ndarray, weights: np.ndarray, size: int, starts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Count a word's neighbours in one dense row that stays in cache: no sorting, no hashing."""
     room = np.minimum((starts[1:] - starts[:-1]) * 2 * len(weights), size).sum() + 1
@@ -82,11 +82,11 @@ def _count_rows(
     lengths, row, filled = np.zeros(len(starts) - 1, np.int64), np.zeros(size), 0
     for word in range(len(lengths)):
         first = filled
-        for place in places[starts[word] : starts[word + 1]]:
+        for position in positions[starts[word] : starts[word + 1]]:
             for direction in (-1, 1):
                 for distance in range(len(weights)):
                     # The block ends with END, so index -1 also stops a window at its start.
-                    other = block[place + direction * (distance + 1)]
+                    other = block[position + direction * (distance + 1)]
                     if other == END:
                         break
                     columns[filled] = other

@@ -23,7 +23,7 @@ _PIECE_TOKENS = 2_000  # Sentences are shuffled in pieces of about this size.
 class TokenCorpus:
     """Sentences as word ids in a temporary file, so that memory holds only the vocabulary.
 
-    `words` run from the most frequent to the least, and a word's id is its place among them.
+    `words` run from the most frequent to the least, and a word's id is its rank among them.
     """
 
     def __init__(self, tabbed: Iterable[str], tokenizer_name: str | None = None) -> None:
@@ -67,7 +67,9 @@ class TokenCorpus:
         With `masked`, long numbers lose their digits, as they must for a model.
         """
         if isinstance(sources, str):
-            raise InputError(f"Expected a list of corpus files, not one string: [{sources!r:.60}].")
+            raise InputError(
+                "Expected a list of corpus files, not one string: [{path!r:.60}].", path=sources
+            )
 
         def sentences() -> Iterator[str]:
             yield from tabbed

@@ -11,17 +11,17 @@ from korean_cbow.errors import InputError
 from korean_cbow.tables.read.lines import read_lines
 from korean_cbow.text.normalize import normalize_all
 from korean_cbow.text.stream import text_batches
-from korean_cbow.text.tokenizer import Tokenizer
+from korean_cbow.text.tokenizer import Tokenizer, checked_text
 
 Source = str | os.PathLike[str] | Iterable[str]
 
-_SAMPLE_LINES = 500
+_SAMPLE_LINES = 500  # Read to tell tokenized lines from raw ones.
 
 
 def tabbed_lines(source: Source, tokenizer: Tokenizer, tokenized: bool) -> Iterator[str]:
     """The output of `tokenize` is taken as it is. `tokenized` says that spaces part tokens."""
     if not isinstance(source, str | os.PathLike):
-        lines: Iterator[str] = map(_checked, source)
+        lines: Iterator[str] = map(checked_text, source)
         sample = list(islice(lines, _SAMPLE_LINES))
         lines = chain(sample, lines)
     else:
@@ -38,12 +38,6 @@ def tabbed_lines(source: Source, tokenizer: Tokenizer, tokenized: bool) -> Itera
     else:
         for batch in text_batches(lines):
             yield from tokenizer.tabbed_all(batch)
-
-
-def _checked(text: str) -> str:
-    if not isinstance(text, str):
-        raise InputError(f"A corpus text must be a string, not {text!r:.60}.")
-    return text
 
 
 def _first_lines(path: str | os.PathLike[str]) -> list[str]:

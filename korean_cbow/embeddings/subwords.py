@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 
 import numpy as np
+
+NO_FINAL = "\u11ff"  # An archaic letter: not a space, and absent from modern text.
+
+_INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+_VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+_FINALS = NO_FINAL + "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
 
 
 @dataclass(frozen=True)
@@ -16,10 +23,7 @@ class NgramRule:
     jamo: bool = False
 
     def ngrams(self, word: str) -> list[str]:
-        if self.jamo:
-            from korean_cbow.text.jamo import to_jamo
-
-            word = to_jamo(word)
+        word = to_jamo(word) if self.jamo else word
         marked = f"<{word}>"
         found = list(word) if self.min_n == 1 else []  # A lone boundary mark says nothing.
         for size in range(max(self.min_n, 2), min(self.max_n, len(marked)) + 1):
@@ -33,8 +37,8 @@ class Subwords:
 
     rule: NgramRule
     ngrams: list[str]
-    rows: np.ndarray  # Of `matrix`, one for each n-gram; in fastText's files n-grams share rows.
-    matrix: np.ndarray
+    rows: np.ndarray  # (ngrams,) into `matrix`; in fastText's files n-grams share rows.
+    matrix: np.ndarray  # (rows, dim)
 
     @cached_property
     def _row_of(self) -> dict[str, int]:
@@ -48,3 +52,13 @@ class Subwords:
             if rows := [row for row in map(self._row_of.get, ngrams) if row is not None]:
                 vector[:] = self.matrix[rows].sum(axis=0, dtype=np.float32) / len(ngrams)
         return vectors
+
+
+def to_jamo(text: str) -> str:
+    """Each syllable as three compatibility jamo, so that typos and endings share n-grams."""
+    return text.translate(_spellings())
+
+
+@cache
+def _spellings() -> dict[int, str]:
+    return dict(enumerate(map("".join, product(_INITIALS, _VOWELS, _FINALS)), start=ord("가")))

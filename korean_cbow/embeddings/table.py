@@ -1,5 +1,6 @@
 """The table of word vectors that every builder and vector file gives."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,11 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from korean_cbow.embeddings.strings import pack_strings, unpack_strings
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_DIMENSIONS
 from korean_cbow.text.normalize import normalize
+
+Neighbours = list[tuple[str, float]]  # Words with their cosines, best first.
 
 DEFAULT_TOP = 10
 # Loaded by name: it reaches gensim, which predicting must not import.
@@ -26,7 +28,8 @@ _FILES = "korean_cbow.embeddings.formats.files"
 class WordVectors:
     """One vector for each word, and for FastText also a way to make vectors for unseen words.
 
-    `counts` are the words' corpus frequencies and `history` has one record for each epoch.
+    `matrix` is (words, dim), `counts` are the words' corpus frequencies, and `history` has one
+    record for each epoch.
     """
 
     def __init__(
@@ -47,18 +50,22 @@ class WordVectors:
         self.tokenizer_name = tokenizer_name
         if self.matrix.ndim != 2 or len(self.matrix) != len(self.words) or not self.matrix.size:
             raise InputError(
-                f"Word vectors need one row of numbers for each word; got {len(self.words)} "
-                f"words and a matrix of shape {self.matrix.shape}."
+                "Word vectors need one row of numbers for each word; got {words} words and a "
+                "matrix of shape {shape}.",
+                words=len(self.words),
+                shape=self.matrix.shape,
             )
         if self.counts is not None and self.counts.shape != (len(self),):
-            raise InputError(f"Got {self.counts.size} counts for {len(self)} words.")
+            raise InputError(
+                "Got {n} counts for {words} words.", n=self.counts.size, words=len(self)
+            )
         if self.dim > MAX_DIMENSIONS:
             raise InputError(
-                f"Vectors of {self.dim:,} dimensions pass the limit, {MAX_DIMENSIONS}."
+                "Vectors of {dim:,} dimensions pass the limit, {n}.", dim=self.dim, n=MAX_DIMENSIONS
             )
         if not (finite := np.isfinite(self.matrix).all(axis=1)).all():
             raise InputError(
-                f"The vector of {self.words[finite.argmin()]!r} holds NaN or infinity."
+                "The vector of {word!r} holds NaN or infinity.", word=self.words[finite.argmin()]
             )
 
     @property
@@ -82,7 +89,7 @@ class WordVectors:
     def rows(self, tokens: Sequence[str]) -> np.ndarray:
         """Each token's row in `matrix`, or -1."""
         if isinstance(tokens, str):
-            raise InputError(f"Expected a list of tokens, not one string: write [{tokens!r}].")
+            raise InputError("Expected a list of tokens, not one string: write [{t!r}].", t=tokens)
         return np.fromiter(map(self.index.get, tokens, repeat(-1)), np.int64, len(tokens))
 
     def lookup(self, tokens: Sequence[str]) -> np.ndarray:
@@ -93,9 +100,7 @@ class WordVectors:
         if self.subwords is None or not len(unseen):
             vectors[unseen] = 0
         else:
-            vectors[unseen] = self.subwords.compose(
-                [tokens[position] for position in unseen.tolist()]
-            )
+            vectors[unseen] = self.subwords.compose([tokens[at] for at in unseen.tolist()])
         return vectors
 
     def coverage(self, tokens: Iterable[str]) -> float:
@@ -104,32 +109,30 @@ class WordVectors:
         covered = self.lookup(list(counts)).any(axis=1)
         return float(covered @ np.array(list(counts.values()))) / max(counts.total(), 1)
 
-    def most_similar(self, word: str, top: int = DEFAULT_TOP) -> list[tuple[str, float]]:
+    def most_similar(self, word: str, top: int = DEFAULT_TOP) -> Neighbours:
         """The words nearest to this one, with their cosines."""
         return self._nearest_words([word], [1], top)
 
-    def analogy(self, a: str, b: str, c: str, top: int = DEFAULT_TOP) -> list[tuple[str, float]]:
+    def analogy(self, a: str, b: str, c: str, top: int = DEFAULT_TOP) -> Neighbours:
         """`a` is to `b` as `c` is to what? The words nearest to b - a + c, less those three."""
         return self._nearest_words([a, b, c], [-1, 1, 1], top)
 
-    def _nearest_words(
-        self, words: list[str], signs: list[int], top: int
-    ) -> list[tuple[str, float]]:
+    def _nearest_words(self, words: list[str], signs: list[int], top: int) -> Neighbours:
         from korean_cbow.search.exact import unit_rows  # Brings numba, which lookups do not need.
 
         if top < 1:
-            raise InputError(f"top must be at least 1, not {top}.")
+            raise InputError("{option.top} must be at least 1, not {top}.", top=top)
         words = [word if word in self else normalize(word) for word in words]
         vectors = self.lookup(words)
         if not (known := vectors.any(axis=1)).all():
             raise InputError(
-                f"{words[known.argmin()]!r} has no vector. Give a single token as the tokenizer "
-                f"writes it, such as {', '.join(map(repr, self.words[:3]))}."
+                "{word!r} has no vector. Give a single token as the tokenizer writes it, such as "
+                "{examples}.",
+                word=words[known.argmin()],
+                examples=", ".join(map(repr, self.words[:3])),
             )
-        cosines = (
-            unit_rows(self.matrix)
-            @ unit_rows(np.array([signs], np.float32) @ unit_rows(vectors))[0]
-        )
+        query = unit_rows(np.array([signs], np.float32) @ unit_rows(vectors))[0]
+        cosines = unit_rows(self.matrix) @ query
         best = np.argsort(-cosines, kind="stable")[: top + len(words)]
         found = [(self.words[row], float(cosines[row])) for row in best]
         return [pair for pair in found if pair[0] not in words][:top]
@@ -145,12 +148,12 @@ class WordVectors:
 
     def to_arrays(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         """The whole table as arrays and JSON values, for `from_arrays`."""
-        arrays = {"words": pack_strings(self.words), "matrix": self.matrix}
+        arrays = {"words": _pack_strings(self.words), "matrix": self.matrix}
         meta: dict[str, Any] = {"history": self.history, "tokenizer": self.tokenizer_name}
         if self.counts is not None:
             arrays["counts"] = self.counts
         if self.subwords is not None:
-            arrays["ngrams"] = pack_strings(self.subwords.ngrams)
+            arrays["ngrams"] = _pack_strings(self.subwords.ngrams)
             arrays["ngram_rows"] = self.subwords.rows
             arrays["ngram_matrix"] = self.subwords.matrix
             meta["ngram_rule"] = asdict(self.subwords.rule)
@@ -160,13 +163,14 @@ class WordVectors:
     def from_arrays(arrays: Mapping[str, np.ndarray], meta: Mapping[str, Any]) -> "WordVectors":
         subwords = None
         if "ngram_rule" in meta:
-            rule, ngrams = NgramRule(**meta["ngram_rule"]), unpack_strings(arrays["ngrams"])
+            rule, ngrams = NgramRule(**meta["ngram_rule"]), json.loads(bytes(arrays["ngrams"]))
             subwords = Subwords(rule, ngrams, arrays["ngram_rows"], arrays["ngram_matrix"])
-        return WordVectors(
-            unpack_strings(arrays["words"]),
-            arrays["matrix"],
-            arrays.get("counts"),
-            subwords=subwords,
-            history=meta["history"],
-            tokenizer_name=meta["tokenizer"],
-        )
+        words, counts = json.loads(bytes(arrays["words"])), arrays.get("counts")
+        records = {"history": meta["history"], "tokenizer_name": meta["tokenizer"]}
+        return WordVectors(words, arrays["matrix"], counts, subwords=subwords, **records)
+
+
+def _pack_strings(strings: Sequence[str]) -> np.ndarray:
+    """JSON as bytes, since array files hold only numbers."""
+    packed = json.dumps(list(strings), ensure_ascii=False, separators=(",", ":"))
+    return np.frombuffer(packed.encode(), np.uint8)

@@ -12,8 +12,8 @@ from korean_cbow.kernels import kernel
 from korean_cbow.parallel import slices
 from korean_cbow.search.simd import QUERY_LANES, REFERENCE_LANES, STAGE
 
-_SAMPLE_ROWS = 10_000
-_GROUPING_AXES = 32
+_SAMPLE_ROWS = 10_000  # References that the principal axes are estimated from.
+_GROUPING_AXES = 32  # Leading axes that decide which vectors share a panel.
 
 
 class Panels(NamedTuple):
@@ -29,7 +29,7 @@ def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels
 
     def panels(vectors: np.ndarray, lanes: int, mean_column: int) -> Panels:
         rows: np.ndarray = np.full(-(-len(vectors) // lanes) * lanes, -1)
-        rows[: len(vectors)] = _like_with_like(vectors @ axes[:, :_GROUPING_AXES], lanes)
+        rows[: len(vectors)] = _tree_order(vectors @ axes[:, :_GROUPING_AXES], lanes)
         rows = rows.reshape(-1, lanes)
         stages = -(-(len(mean) + 2) // STAGE)
         values = np.zeros((len(rows), stages, STAGE + 1, lanes), np.float32)
@@ -48,18 +48,18 @@ def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels
     return panels(queries, QUERY_LANES, 0), panels(references, REFERENCE_LANES, 1)
 
 
-def _like_with_like(points: np.ndarray, leaf: int) -> np.ndarray:
+def _tree_order(points: np.ndarray, leaf: int) -> np.ndarray:
     """An order in which near points are together: halve along the widest spread, and again."""
     order = np.arange(len(points))
     size = leaf << int(np.ceil(np.log2(max(1, len(points) / leaf))))
     while size > leaf:
-        order = order[np.argsort(_place_along_spread(points[order], size))]
+        order = order[np.argsort(_projection_keys(points[order], size))]
         size //= 2
     return order
 
 
 @kernel(fastmath=True)
-def _place_along_spread(points: np.ndarray, size: int) -> np.ndarray:
+def _projection_keys(points: np.ndarray, size: int) -> np.ndarray:
     """A sort key that orders each run of `size` points along its principal direction."""
     keys, dim = np.empty(len(points)), points.shape[1]
     centre, direction, turned = np.empty((3, dim), np.float32)

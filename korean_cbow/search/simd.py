@@ -13,6 +13,7 @@ from numba.core import cgutils
 
 from korean_cbow.kernels import intrinsic
 
+# Sized so that the running sums, (QUERY_LANES, REFERENCE_LANES), fit in vector registers.
 QUERY_LANES = 4
 REFERENCE_LANES = 32 if binding.get_host_cpu_features().get("avx512f") else 16
 STAGE = 12  # Coordinates added between two tests of the bound.
@@ -22,19 +23,19 @@ _MASK = ir.IntType(REFERENCE_LANES)
 
 
 def _plain_panel_cosines(
-    queries: Any, group: int, references: Any, panel: int, bars: Any, cosines: Any
+    queries: Any, group: int, references: Any, panel: int, floors: Any, cosines: Any
 ) -> bool:
     products = np.einsum("saq,sar->saqr", queries[group], references[panel])
     sums = products[:, :STAGE].sum(axis=1).cumsum(axis=0)  # (stages, queries, references)
     cosines[:] = sums[-1]
-    return (sums + products[:, STAGE] >= bars[group, :, None]).any(axis=(1, 2)).all()
+    return (sums + products[:, STAGE] >= floors[group, :, None]).any(axis=(1, 2)).all()
 
 
 @intrinsic(_plain_panel_cosines)  # Callers leave out the first argument.
 def panel_cosines(
-    _: Any, queries: Any, group: Any, references: Any, panel: Any, bars: Any, cosines: Any
+    _: Any, queries: Any, group: Any, references: Any, panel: Any, floors: Any, cosines: Any
 ) -> Any:
-    """Whether any pair of `queries[group]` and `references[panel]` reaches `bars[group]`.
+    """Whether any pair of `queries[group]` and `references[panel]` reaches `floors[group]`.
 
     If one does, `cosines` gets every pair's cosine. All arrays are C-ordered float32.
     A panel is (stages, STAGE + 1, lanes): in each stage the coordinates, then the length of all
@@ -45,9 +46,8 @@ def panel_cosines(
         index = context.get_value_type(types.intp)
 
         def array(position: int) -> Any:
-            return context.make_array(signature.args[position])(
-                context, builder, arguments[position]
-            )
+            make = context.make_array(signature.args[position])
+            return make(context, builder, arguments[position])
 
         def start_of(position: int, first_index: Any) -> Any:
             kind = signature.args[position]
@@ -55,7 +55,7 @@ def panel_cosines(
             return cgutils.get_item_pointer(context, builder, kind, array(position), indices)
 
         query_data, reference_data = start_of(0, arguments[1]), start_of(2, arguments[3])
-        bar_data, cosine_data = start_of(4, arguments[1]), array(5).data
+        floor_data, cosine_data = start_of(4, arguments[1]), array(5).data
 
         def lanes_at(data: Any, row: Any) -> Any:
             start = builder.gep(data, [builder.mul(row, index(REFERENCE_LANES))])
@@ -85,7 +85,7 @@ def panel_cosines(
             reached = _MASK(0)
             for q, bound in enumerate(plus_products(sums, builder.add(first_row, index(STAGE)))):
                 builder.store(sums[q], totals[q])
-                passing = builder.fcmp_ordered(">=", bound, repeated(bar_data, index(q)))
+                passing = builder.fcmp_ordered(">=", bound, repeated(floor_data, index(q)))
                 reached = builder.or_(reached, builder.bitcast(passing, _MASK))
             with builder.if_then(builder.icmp_unsigned("==", reached, _MASK(0))):
                 builder.store(cgutils.false_bit, alive)
@@ -95,4 +95,4 @@ def panel_cosines(
                 builder.store(builder.load(total), lanes_at(cosine_data, index(q)), align=4)
         return builder.load(alive)
 
-    return types.boolean(queries, types.intp, references, types.intp, bars, cosines), emit
+    return types.boolean(queries, types.intp, references, types.intp, floors, cosines), emit

@@ -13,7 +13,7 @@ KIND_MASK = np.uint64(7)
 
 _END, _SPACE = ord(TEXT_END), ord(" ")
 _FIRST_SYLLABLE, _LAST_SYLLABLE = 0xAC00, 0xD7A3
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Fibonacci hashing.
 
 
 class NgramSizes(NamedTuple):
@@ -42,26 +42,27 @@ def extend_hash(state: np.uint64, unit: np.uint64) -> np.uint64:
 
 @kernel
 def _read_units(
-    codes: np.ndarray, at: int, kind: int, units: np.ndarray, places: np.ndarray
+    codes: np.ndarray, at: int, kind: int, units: np.ndarray, positions: np.ndarray
 ) -> tuple[int, int]:
     """One text's units between two edge marks, and where each starts; their count, and its end."""
     units[0], count, in_token = _END, 1, False
     while codes[at] != _END:
         code: Any = np.int64(codes[at])
         code += 0x20 * ((code >= 0x41) & (code <= 0x5A))  # Latin letters lose their case.
-        units[count], places[count] = code, at
+        units[count], positions[count] = code, at
         if kind == TOKEN and in_token and code > _SPACE:
             units[count - 1] = extend_hash(units[count - 1] * _MULTIPLIER, np.uint64(code))
         elif kind == JAMO and _FIRST_SYLLABLE <= code <= _LAST_SYLLABLE:
-            code -= _FIRST_SYLLABLE
+            code -= _FIRST_SYLLABLE  # Unicode orders syllables by initial, 21 vowels, 28 finals.
             units[count], units[count + 1] = 0x1100 + code // 588, 0x1161 + code % 588 // 28
-            units[count + 2], places[count + 1], places[count + 2] = 0x11A7 + code % 28, at, at
+            units[count + 2] = 0x11A7 + code % 28
+            positions[count + 1] = positions[count + 2] = at
             count += 2 + (code % 28 > 0)
         else:
             count += code > _SPACE
         in_token = code > _SPACE
         at += 1
-    units[count], places[count], places[0] = _END, places[count - 1], places[1]
+    units[count], positions[count], positions[0] = _END, positions[count - 1], positions[1]
     return count + 1, at
 
 
@@ -73,6 +74,7 @@ def hash_ngrams(
 
     Both arrays of code points hold the same texts, each closed by TEXT_END: as written, and as
     tokens parted by tabs. A span is where the first and the last unit start, in its own array.
+    The shapes are (ngrams,), (texts + 1,) and (ngrams, 2).
     """
     text_count = 0
     for code in characters:
@@ -83,21 +85,21 @@ def hash_ngrams(
     spans = np.empty((room if with_spans else 0, 2), np.int64)
     most_units = max(3 * len(characters), len(tokens)) + 2
     units, states = np.empty(most_units, np.uint64), np.empty(most_units, np.uint64)
-    places = np.empty(most_units, np.int64)
+    positions = np.empty(most_units, np.int64)
 
     def emit(slot, state, kind, first, last):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         hashes[np.uint64(slot)] = (state & ~KIND_MASK) | np.uint64(kind)
         if with_spans:
-            spans[slot, 0], spans[slot, 1] = places[first], places[last]
+            spans[slot, 0], spans[slot, 1] = positions[first], positions[last]
 
     text_start = text_end = token_start = filled = offsets[0] = 0
     for text in range(text_count):
         for kind in (SYLLABLE, JAMO, TOKEN):
             if kind == TOKEN and len(tokens):
-                count, token_end = _read_units(tokens, token_start, kind, units, places)
+                count, token_end = _read_units(tokens, token_start, kind, units, positions)
                 token_start = token_end + 1
             elif kind == SYLLABLE or (kind == JAMO and sizes[JAMO]):
-                count, text_end = _read_units(characters, text_start, kind, units, places)
+                count, text_end = _read_units(characters, text_start, kind, units, positions)
             else:
                 continue
             for first in range(count):
@@ -113,14 +115,12 @@ def hash_ngrams(
                     filled += 1
             for gap in range(1, sizes[PAIR] + 1 if kind == TOKEN else 0):
                 for first in range(1, count - gap - 2):
-                    state = extend_hash(
-                        extend_hash(np.uint64(PAIR), units[first]), units[first + gap + 1]
-                    )
-                    emit(filled, state, PAIR, first, first + gap + 1)
+                    state, last = extend_hash(np.uint64(PAIR), units[first]), first + gap + 1
+                    emit(filled, extend_hash(state, units[last]), PAIR, first, last)
                     filled += 1
             first = 1
             for last in range(1, count - 1 if kind == SYLLABLE else 0):
-                if places[last + 1] == places[last] + 1:
+                if positions[last + 1] == positions[last] + 1:
                     continue
                 prefix, suffix = np.uint64(AFFIX), ~np.uint64(AFFIX)
                 for step in range(min(sizes[AFFIX], last - first + 1)):

@@ -44,8 +44,9 @@ def normalize_joined(texts: Sequence[str]) -> str:
     """All the texts as one string, each closed by TEXT_END; runs of spaces are left as they are."""
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
         raise InputError(
-            f"A text has {longest:,} characters; the limit is {MAX_TEXT_CHARACTERS:,}. "
-            "Split it into shorter texts."
+            "A text has {n:,} characters; the limit is {limit:,}. Split it into shorter texts.",
+            n=longest,
+            limit=MAX_TEXT_CHARACTERS,
         )
     joined = TEXT_END.join([*texts, ""])
     if joined.count(TEXT_END) > len(texts):

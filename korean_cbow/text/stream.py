@@ -7,7 +7,7 @@ from korean_cbow.text.tokenizer import Tokenizer
 
 Columns = dict[str, list[Any]]
 
-_BATCH_CHARACTERS = 2_000_000
+_BATCH_CHARACTERS = 2_000_000  # Enough to share among cores, in a few MB.
 
 
 def text_batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -13,7 +13,10 @@ from korean_cbow.cache import cache_folder
 from korean_cbow.errors import InputError
 
 DEFAULT_MEGABYTES = 500
-_SIZE_VARIABLE = "KOREAN_CBOW_TOKEN_CACHE_MB"
+_BYTES_USED = """SELECT (page_count - freelist_count) * page_size
+                 FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+_DROP_OLDEST_QUARTER = """DELETE FROM lines
+                          WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM lines)"""
 
 
 def _code_version() -> str:
@@ -31,9 +34,9 @@ class TokenCache:
 
     def __init__(self, settings: str) -> None:
         self._salt = hashlib.sha256(f"{_CODE_VERSION} {settings}".encode()).digest()
-        megabytes = os.environ.get(_SIZE_VARIABLE) or str(DEFAULT_MEGABYTES)
+        megabytes = os.environ.get("KOREAN_CBOW_TOKEN_CACHE_MB") or str(DEFAULT_MEGABYTES)
         if not megabytes.isdecimal():
-            raise InputError(f"Set {_SIZE_VARIABLE} to a whole number, or to 0 for no cache.")
+            raise InputError("Set KOREAN_CBOW_TOKEN_CACHE_MB to a whole number, or 0 for no cache.")
         self._most_bytes = int(megabytes) * 1_000_000
 
     def read(self, texts: Iterable[str]) -> dict[str, str]:
@@ -56,8 +59,9 @@ class TokenCache:
                 pairs = ((self._key(text), line.encode()) for text, line in lines.items())
                 rows = ((key, line, zlib.crc32(key + line)) for key, line in pairs)
                 database.executemany("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", rows)
-                while _bytes_used(database) > self._most_bytes and _drop_oldest(database):
-                    pass
+                while database.execute(_BYTES_USED).fetchone()[0] > self._most_bytes:
+                    if not database.execute(_DROP_OLDEST_QUARTER).rowcount:
+                        break
 
     @property
     def _path(self) -> Path:
@@ -88,16 +92,3 @@ class TokenCache:
         except (sqlite3.DatabaseError, UnicodeError, MemoryError):  # Damaged: start again.
             with suppress(OSError):
                 self._path.unlink()
-
-
-def _bytes_used(database: sqlite3.Connection) -> int:
-    query = """SELECT (page_count - freelist_count) * page_size
-               FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
-    return database.execute(query).fetchone()[0]
-
-
-def _drop_oldest(database: sqlite3.Connection) -> int:
-    """Delete the oldest quarter of the lines; how many that was."""
-    query = """DELETE FROM lines
-               WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM lines)"""
-    return database.execute(query).rowcount

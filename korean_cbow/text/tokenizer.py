@@ -2,7 +2,7 @@
 
 import gc
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from korean_cbow.errors import InputError
 from korean_cbow.text.normalize import normalize, normalize_all
-from korean_cbow.text.taggers.base import Tagged, Tagger
+from korean_cbow.text.taggers.base import Tagged, Tagger, Work
 from korean_cbow.text.taggers.function import Function, SplitFunction
 
 _SMALL_BATCH = 10_000  # Characters. Smaller batches skip workers, progress and the cache.
@@ -32,12 +32,12 @@ class Tokenizer:
 
     def morphs(self, text: str) -> list[str]:
         """The tokens of one text."""
-        return _split(self._tabbed(normalize(_checked(text))))
+        return _split(self._tabbed(normalize(checked_text(text))))
 
     def pos(self, text: str) -> Tagged:
         """Each token with its part of speech, in the tagger's own tag set."""
         self._require_tags()
-        return self._tagged(normalize(_checked(text)))
+        return self._tagged(normalize(checked_text(text)))
 
     def nouns(self, text: str) -> list[str]:
         """The tokens that are nouns."""
@@ -97,8 +97,9 @@ class Tokenizer:
         """Refuse to go on if the tagger knows no parts of speech."""
         if not self.tagger_type.tags:
             raise InputError(
-                f"The {self.name} tokenizer gives no parts of speech or nouns. "
-                "Choose a tagger, such as mecab."
+                "The {name} tokenizer gives no parts of speech or nouns. Choose a tagger, such as "
+                "mecab.",
+                name=self.name,
             )
 
     def _options(self) -> dict[str, Any]:
@@ -134,12 +135,10 @@ class Tokenizer:
     def _tagged_lines(self, texts: Sequence[str]) -> list[str]:
         return ["\t".join(map("\t".join, self._tagged(text))) for text in normalize_all(texts)]
 
-    def _batch(
-        self, work: Callable[[Sequence[str]], list[str]], texts: Iterable[str]
-    ) -> Iterable[str]:
+    def _batch(self, work: Work, texts: Iterable[str]) -> Iterable[str]:
         if isinstance(texts, str):
             raise InputError("Expected a list of texts, not one string. Put it in a list.")
-        texts = list(map(_checked, texts))
+        texts = list(map(checked_text, texts))
         if sum(map(len, texts)) < _SMALL_BATCH:
             return work(texts)
         from korean_cbow.text.batches import run_batch  # One sentence should not pay for this.
@@ -159,9 +158,12 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _checked(text: str) -> str:
+def checked_text(text: str) -> str:
     if not isinstance(text, str):
-        raise InputError(f"A text must be a string, not {text!r:.60}. Drop or fill missing values.")
+        raise InputError(
+            "A text must be a string, not {found:.60}. Drop or fill missing values.",
+            found=repr(text),
+        )
     return text
 
 

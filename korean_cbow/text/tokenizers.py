@@ -1,10 +1,14 @@
 """The tokenizers on offer, and making one from a name, a function or a model file's record."""
 
-import warnings
+import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from korean_cbow.errors import InputError, check_name
+from korean_cbow.charset import detect_encoding
+from korean_cbow.errors import InputError, check_name, warn
+from korean_cbow.messages import Message, Option
+from korean_cbow.text.normalize import normalize
 from korean_cbow.text.taggers.base import Tagger
 from korean_cbow.text.taggers.function import Function, SplitFunction
 from korean_cbow.text.taggers.hannanum import Hannanum
@@ -16,7 +20,6 @@ from korean_cbow.text.taggers.mecab import Mecab
 from korean_cbow.text.taggers.okt import Okt
 from korean_cbow.text.taggers.plain import Syllable, Whitespace
 from korean_cbow.text.tokenizer import Tokenizer
-from korean_cbow.text.word_lists import WordList, read_word_list
 
 TOKENIZERS: dict[str, type[Tagger]] = {
     "mecab": Mecab,
@@ -31,6 +34,8 @@ TOKENIZERS: dict[str, type[Tagger]] = {
 }
 DEFAULT_TOKENIZER = "mecab"
 CALLABLE = "callable"  # The name of any tokenizer made from a function.
+
+WordList = Iterable[str] | str | os.PathLike[str]  # A file has one entry a line.
 
 _USER_WORD_TAG = "NNP"
 
@@ -52,12 +57,15 @@ def get_tokenizer(
         drop_punctuation: Drop tokens that are only punctuation.
         keep_pos: Keep only tokens whose tag starts with one of these: a list, or "NN,VV".
     """
-    words = read_word_list("user_words", user_words)
-    stops = frozenset(read_word_list("stop_words", stop_words))
+    words = _read_word_list(Option("user_words"), user_words)
+    stops = frozenset(_read_word_list(Option("stop_words"), stop_words))
     prefixes = keep_pos.replace(",", " ").split() if isinstance(keep_pos, str) else list(keep_pos)
     if isinstance(tokenizer, Tokenizer):
         if words or stops or drop_punctuation or prefixes:
-            raise InputError(f"{tokenizer} already has its options. Give its name with new ones.")
+            raise InputError(
+                "{tokenizer} already has its options. Give its name with new ones.",
+                tokenizer=repr(tokenizer),
+            )
         return tokenizer
 
     name, function = (CALLABLE, tokenizer) if callable(tokenizer) else (tokenizer, None)
@@ -82,7 +90,10 @@ def tokenizer_from_config(
             "Load it in Python and pass the function again: load(path, tokenizer=function)."
         )
     if name != CALLABLE and tokenizer is not None:
-        raise InputError(f"This model has its own tokenizer, {name}. Load it without `tokenizer`.")
+        raise InputError(
+            "This model has its own tokenizer, {name}. Load it without {option.tokenizer}.",
+            name=name,
+        )
     # A string in place of a list would be opened as a file.
     lists = ("user_words", "stop_words", "keep_pos")
     types = {"drop_punctuation": bool, **dict.fromkeys(lists, list)}
@@ -91,10 +102,11 @@ def tokenizer_from_config(
 
     made = get_tokenizer(name if tokenizer is None else tokenizer, **options)
     if (installed := made.config()["dictionary"]) != config["dictionary"]:
-        warnings.warn(
-            f"This model was trained with {config['dictionary']}, but {installed} is installed. "
+        warn(
+            "This model was trained with {trained}, but {installed} is installed. "
             "Tokens may differ and cost accuracy: install that version, or train again.",
-            stacklevel=2,
+            trained=config["dictionary"],
+            installed=installed,
         )
     return made
 
@@ -102,21 +114,55 @@ def tokenizer_from_config(
 def _tagged_words(entries: tuple[str, ...], name: str, tagger: type[Tagger]) -> tuple[str, ...]:
     if entries and not tagger.takes_user_words:
         able = ", ".join(other for other, kind in TOKENIZERS.items() if kind.takes_user_words)
-        raise InputError(f"The {name} tokenizer takes no user words. These do: {able}.")
+        raise InputError(
+            "The {name} tokenizer takes no user words. These do: {able}.", name=name, able=able
+        )
     words = {}
     for entry in entries:
         word, _, tag = entry.partition("\t")
         words[word] = tag or _USER_WORD_TAG
     for tag in set(words.values()):
-        check_name(f"{name} tag", tag, tagger.tags.split())
+        check_name(Message("{name} tag", name=name), tag, tagger.tags.split())
     return tuple(sorted(map("\t".join, words.items())))
 
 
 def _tag_prefixes(prefixes: list[str], name: str, tagger: type[Tagger]) -> tuple[str, ...]:
     if prefixes and not tagger.tags:
-        raise InputError(f"keep_pos needs parts of speech, which {name} lacks. Try mecab.")
+        raise InputError(
+            "{option.keep_pos} needs parts of speech, which {name} lacks. Try mecab.", name=name
+        )
     tags = tagger.tags.split()
     for prefix in prefixes:
         if not (isinstance(prefix, str) and any(tag.startswith(prefix) for tag in tags)):
-            check_name(f"{name} tag", prefix, tags)
+            check_name(Message("{name} tag", name=name), prefix, tags)
     return tuple(sorted(set(prefixes)))
+
+
+def _read_word_list(name: Option, words: WordList) -> tuple[str, ...]:
+    """The distinct entries, sorted, with each tab-separated field normalised like a text."""
+    if isinstance(words, str | os.PathLike):
+        words = _read_lines(name, Path(words))
+    entries = list(words) if isinstance(words, Iterable) else [words]
+    if wrong := [entry for entry in entries if not isinstance(entry, str)]:
+        raise InputError(
+            "{name} takes strings or a file's path, not {found:.60}.",
+            name=name,
+            found=repr(wrong[0]),
+        )
+    tidy = {"\t".join(filter(None, map(normalize, entry.split("\t")))) for entry in entries}
+    return tuple(sorted(tidy - {""}))
+
+
+def _read_lines(name: Option, path: Path) -> list[str]:
+    if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on an overlong name.)
+        raise InputError(
+            "{name}: there is no file {path}. Give a file or a list of words.", name=name, path=path
+        )
+    data = path.read_bytes()
+    if (encoding := detect_encoding(data)) is None:
+        raise InputError(
+            "{name}: {path} is not UTF-8, UTF-16 or CP949 text. Save it as UTF-8.",
+            name=name,
+            path=path,
+        )
+    return data.decode(encoding).lstrip("\ufeff").splitlines()

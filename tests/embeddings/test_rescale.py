@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from korean_cbow import WordVectors
-from korean_cbow.embeddings.rescale import rescale, whiten
+from korean_cbow.embeddings.builders import rescale, whiten
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from korean_cbow.text.taggers.pieces import pieces
+from korean_cbow.text.taggers.guarded import pieces
 
 
 @given(st.text("가a.  "), st.integers(1, 6), st.integers(0, 9))

@@ -9,7 +9,7 @@ import joblib
 import pytest
 
 from korean_cbow import InputError, get_tokenizer
-from korean_cbow.text.workers import process_map
+from korean_cbow.text.batches import process_map
 
 PREAMBLE = """
 from korean_cbow import get_tokenizer

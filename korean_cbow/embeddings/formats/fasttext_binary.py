@@ -7,12 +7,13 @@ import struct
 from array import array
 from collections import defaultdict
 from itertools import count
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 from scipy import sparse
 
-from korean_cbow.embeddings.formats.spelling import escape_word
+from korean_cbow.embeddings.formats.text import escape_word
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
@@ -20,9 +21,8 @@ from korean_cbow.limits import MAX_DIMENSIONS
 
 _MAGIC = struct.pack("<i", 793712314)  # Models from before 2017 lack it, and two later fields.
 _VERSION = 12
-_SETTINGS = struct.Struct(
-    "<12id"
-)  # The dimension is first; buckets, minn and maxn are 9th to 11th.
+# The dimension is first; buckets, minn and maxn are 9th to 11th.
+_SETTINGS = struct.Struct("<12id")
 _SIZES = struct.Struct("<3iq")  # Entries, words, labels, tokens.
 _ENTRY = struct.Struct("<xqb")  # After each word: NUL, count, kind.
 _SHAPE = struct.Struct("<2q")
@@ -34,11 +34,11 @@ def is_fasttext_binary(head: bytes) -> bool:
     return head.startswith(_MAGIC) or (0 < dim <= MAX_DIMENSIONS and 0 < window < 1_000)
 
 
-def read_fasttext_binary(content: bytes, name: str) -> WordVectors:
+def read_fasttext_binary(content: bytes, path: Path) -> WordVectors:
     try:
-        words, counts, rule, table = _parse(content, name)
+        words, counts, rule, table = _parse(content, path)
     except (struct.error, OverflowError) as error:
-        raise InputError(f"{name} is a fastText model that is cut short or damaged.") from error
+        raise InputError("{path} is a cut or damaged fastText model.", path=path) from error
     own, buckets = table[: len(words)], table[len(words) :]
     if not len(buckets) or rule.max_n < max(rule.min_n, 1):
         return WordVectors(words, own.copy(), counts)
@@ -74,9 +74,8 @@ def write_fasttext_binary(vectors: WordVectors, file: BinaryIO) -> None:
             raise InputError("fastText cannot use jamo n-grams. Write a .kvec or .vec file.")
         rule = subwords.rule
         buckets = np.zeros((min(10 * len(subwords.ngrams) + 1, 2_000_000), dim), np.float32)
-        buckets[_buckets(subwords.ngrams, len(buckets))[::-1]] = subwords.matrix[
-            subwords.rows[::-1]
-        ]
+        rows = _buckets(subwords.ngrams, len(buckets))
+        buckets[rows[::-1]] = subwords.matrix[subwords.rows[::-1]]  # The earlier n-gram wins.
         hashed, uses = trained_subwords(words, rule, buckets)
         own = own * (1 + uses.sum(axis=1))[:, None] - uses @ hashed.matrix
     counts = np.ones(len(words), int) if vectors.counts is None else np.maximum(vectors.counts, 1)
@@ -91,29 +90,31 @@ def write_fasttext_binary(vectors: WordVectors, file: BinaryIO) -> None:
         file.writelines(part.astype("<f4", copy=False).ravel().data for part in parts)
 
 
-def _parse(content: bytes, name: str) -> tuple[list[str], list[int], NgramRule, np.ndarray]:
+def _parse(content: bytes, path: Path) -> tuple[list[str], list[int], NgramRule, np.ndarray]:
     modern = content[:4] == _MAGIC
-    place = 8 * modern
-    dim, *_, buckets, min_n, max_n, _, _ = _SETTINGS.unpack_from(content, place)
-    entries, size, _, _ = _SIZES.unpack_from(content, place + _SETTINGS.size)
-    place += _SETTINGS.size + _SIZES.size
-    pruned = modern and struct.unpack_from("<q", content, place)[0] >= 0
-    place += 8 * modern
+    at = 8 * modern
+    dim, *_, buckets, min_n, max_n, _, _ = _SETTINGS.unpack_from(content, at)
+    entries, size, _, _ = _SIZES.unpack_from(content, at + _SETTINGS.size)
+    at += _SETTINGS.size + _SIZES.size
+    pruned = modern and struct.unpack_from("<q", content, at)[0] >= 0
+    at += 8 * modern
     words, counts = [], []
     for _ in range(entries):
-        if (end := content.find(b"\0", place)) < 0:
+        if (end := content.find(b"\0", at)) < 0:
             raise struct.error("the word list is cut short")
-        words.append(content[place:end].decode(errors="replace"))
+        words.append(content[at:end].decode(errors="replace"))
         counts.append(_ENTRY.unpack_from(content, end)[0])
-        place = end + _ENTRY.size
-    if pruned or (modern and struct.unpack_from("?", content, place)[0]):
-        raise InputError(f"{name} is a quantised fastText model. Use its .bin or .vec file.")
-    shape = _SHAPE.unpack_from(content, place + modern)
-    place += modern + _SHAPE.size
-    is_whole = min(size, dim) > 0 <= buckets and place + 4 * shape[0] * dim <= len(content)
+        at = end + _ENTRY.size
+    if pruned or (modern and struct.unpack_from("?", content, at)[0]):
+        raise InputError(
+            "{path} is a quantised fastText model. Use its .bin or .vec file.", path=path
+        )
+    shape = _SHAPE.unpack_from(content, at + modern)
+    at += modern + _SHAPE.size
+    is_whole = min(size, dim) > 0 <= buckets and at + 4 * shape[0] * dim <= len(content)
     if shape != (size + buckets, dim) or not is_whole:
         raise struct.error("the vectors are cut short")
-    table = np.frombuffer(content, "<f4", shape[0] * dim, place).reshape(shape)
+    table = np.frombuffer(content, "<f4", shape[0] * dim, at).reshape(shape)
     return words[:size], counts[:size], NgramRule(max(min_n, 1), max_n), table
 
 
@@ -122,7 +123,7 @@ def _buckets(ngrams: list[str], buckets: int) -> np.ndarray:
     lengths = np.fromiter((len(ngram.encode()) for ngram in ngrams), np.int64, len(ngrams))
     content, starts = np.frombuffer("".join(ngrams).encode(), np.int8), lengths.cumsum() - lengths
     hashes = np.full(len(ngrams), 2166136261, np.uint32)
-    for place in range(lengths.max(initial=0)):
-        rows = np.flatnonzero(lengths > place)
-        hashes[rows] = (hashes[rows] ^ content[starts[rows] + place].astype(np.uint32)) * 16777619
+    for at in range(lengths.max(initial=0)):
+        rows = np.flatnonzero(lengths > at)
+        hashes[rows] = (hashes[rows] ^ content[starts[rows] + at].astype(np.uint32)) * 16777619
     return hashes.astype(np.int64) % buckets

@@ -15,11 +15,12 @@ from korean_cbow.atomic import atomic_path
 from korean_cbow.embeddings.formats import fasttext_binary, gensim_pickle, text, word2vec_binary
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name
+from korean_cbow.messages import Message
 from korean_cbow.tables.read.source import file_ending, open_source
 
 NATIVE = "kvec"
 _KIND, _VERSION = "vectors", 1
-_HEAD_BYTES = 200_000
+_HEAD_BYTES = 200_000  # Read to tell the formats apart.
 
 _WRITERS: dict[str, Callable[[WordVectors, Any], None]] = {
     NATIVE: lambda vectors, file: file.write(pack_arrays(_KIND, _VERSION, *vectors.to_arrays())),
@@ -43,17 +44,16 @@ _ENDINGS = {
 def load_vectors(path: str | os.PathLike[str], trust_pickle: bool = False) -> WordVectors:
     path = Path(path).expanduser()
     if not path.is_file():
-        raise InputError(f"There is no vector file at {path}.")
-    with open_source(path) as source:
-        head = source.stream.read(_HEAD_BYTES)
+        raise InputError("There is no vector file at {path}.", path=path)
+    head = _head(path)
     if head[4:10] == b'\0\0\0\0{"':  # A safetensors header's length, and its start.
         return WordVectors.from_arrays(*read_arrays(path, _KIND, _VERSION))
     if fasttext_binary.is_fasttext_binary(head):
-        return fasttext_binary.read_fasttext_binary(_content(path), str(path))
+        return fasttext_binary.read_fasttext_binary(_content(path), path)
     if gensim_pickle.is_pickle(head):
         return gensim_pickle.read_gensim_pickle(path, trust_pickle)
     if word2vec_binary.is_word2vec_binary(head, file_ending(path) == ".bin"):
-        return word2vec_binary.read_word2vec_binary(_content(path), str(path))
+        return word2vec_binary.read_word2vec_binary(_content(path), path)
     return text.read_text(path)
 
 
@@ -62,55 +62,56 @@ def choose_format(path: str | os.PathLike[str], format: str | None = None) -> st
     format = format or _ENDINGS.get(file_ending(path))
     if format is None:
         raise InputError(
-            f"Cannot tell which vector format {path} should have. End the name in one of "
-            f"{', '.join(_ENDINGS)}, or name a format: {', '.join(FORMATS)}."
+            "Cannot tell which vector format {path} should have. End the name in one of "
+            "{endings}, or name a format: {formats}.",
+            path=path,
+            endings=", ".join(_ENDINGS),
+            formats=", ".join(FORMATS),
         )
     check_name("vector format", format, FORMATS)
     if format == NATIVE and Path(path).suffix.lower() == ".gz":
-        raise InputError(f"A {NATIVE} file cannot be gzipped. Drop the .gz from {path}.")
+        raise InputError("A kvec file cannot be gzipped. Drop the .gz from {path}.", path=path)
     check_kind(path, _KIND, _holds_vectors, () if format == NATIVE else tuple(_ENDINGS))
     return format
 
 
 def what_is_lost(vectors: WordVectors, format: str) -> list[str]:
-    """The parts of the table that the format has no place for."""
+    """The parts of the table that the format has no place for, in the current language."""
     keeps_model = format in (NATIVE, "fasttext-binary")
     lost = {
-        "the subwords for unseen words": vectors.subwords is not None and not keeps_model,
-        "the word counts": vectors.counts is not None and not keeps_model,
-        "the learning curve": bool(vectors.history) and format != NATIVE,
+        Message("the subwords for unseen words"): vectors.subwords is not None and not keeps_model,
+        Message("the word counts"): vectors.counts is not None and not keeps_model,
+        Message("the learning curve"): bool(vectors.history) and format != NATIVE,
     }
-    return [part for part, is_lost in lost.items() if is_lost]
+    return [str(part) for part, is_lost in lost.items() if is_lost]
 
 
 def save_vectors(vectors: WordVectors, path: str | os.PathLike[str], format: str | None) -> None:
     format = choose_format(path, format)
     zipped = Path(path).suffix.lower() == ".gz"
     with atomic_path(path) as scratch, scratch.open("wb") as file:
-        if zipped:
-            with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
-                _WRITERS[format](vectors, packed)
-        else:
-            _WRITERS[format](vectors, file)
+        stream = gzip.GzipFile("", "wb", 1, file, mtime=0) if zipped else file
+        with stream:
+            _WRITERS[format](vectors, stream)
 
 
 def _holds_vectors(path: Path) -> bool:
     """Stricter than reading, which would take texts with numbers as labels for vectors."""
-    with open_source(path) as source:
-        head = source.stream.read(_HEAD_BYTES)
+    head = _head(path)
+    # Text starts with a count and a dimension, or ends a line in more decimals than a rating would.
+    line = head.removeprefix(codecs.BOM_UTF8).partition(b"\n")[0].rstrip()
+    decimals = rb"([ \t]-?\d+\.\d*(e[-+]?\d+)?){2}$|[ \t]-?\d+\.\d{6,}(e[-+]?\d+)?$"
     return bool(
         fasttext_binary.is_fasttext_binary(head)
         or word2vec_binary.is_word2vec_binary(head, file_ending(path) == ".bin")
         or (gensim_pickle.is_pickle(head) and b"gensim" in head)
-        or _starts_as_text_vectors(head)
+        or re.search(rb"^ *\d+ \d+$|" + decimals, line)
     )
 
 
-def _starts_as_text_vectors(head: bytes) -> bool:
-    """A count and a dimension, or a line that ends in more decimals than a rating would."""
-    line = head.removeprefix(codecs.BOM_UTF8).partition(b"\n")[0].rstrip()
-    decimals = rb"([ \t]-?\d+\.\d*(e[-+]?\d+)?){2}$|[ \t]-?\d+\.\d{6,}(e[-+]?\d+)?$"
-    return bool(re.fullmatch(rb" *\d+ \d+", line) or re.search(decimals, line))
+def _head(path: Path) -> bytes:
+    with open_source(path) as source:
+        return source.stream.read(_HEAD_BYTES)
 
 
 def _content(path: Path) -> Any:

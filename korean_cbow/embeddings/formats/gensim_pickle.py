@@ -4,10 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
+from korean_cbow.embeddings import require_gensim
 from korean_cbow.embeddings.formats.fasttext_binary import trained_subwords
 from korean_cbow.embeddings.subwords import NgramRule
 from korean_cbow.embeddings.table import WordVectors
-from korean_cbow.errors import InputError, require_gensim
+from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 
 
 def is_pickle(head: bytes) -> bool:
@@ -15,12 +17,13 @@ def is_pickle(head: bytes) -> bool:
 
 
 def read_gensim_pickle(path: Path, trusted: bool) -> WordVectors:
-    require_gensim(f"The pickle {path}", "export it with gensim's save_word2vec_format")
+    require_gensim(path, Message("Or export this pickle with gensim's save_word2vec_format."))
     if not trusted:
         raise InputError(
-            f"{path} is a pickle, which can run any code when it is loaded. If you trust it, "
-            f"convert it once: korean-cbow vectors convert {path} vectors.kvec --trust-pickle "
-            "(in Python: WordVectors.load(path, trust_pickle=True))."
+            "{path} is a pickle, which can run any code when it is loaded. If you trust it, "
+            "convert it once to a .kvec file: give {option.trust_pickle} to `korean-cbow vectors "
+            "convert`, or in Python call WordVectors.load(path, trust_pickle=True).",
+            path=path,
         )
     from gensim.utils import SaveLoad
 
@@ -30,8 +33,10 @@ def read_gensim_pickle(path: Path, trusted: bool) -> WordVectors:
         words, matrix = list(map(str, keyed.index_to_key)), keyed.vectors
     except Exception as error:  # Unpickling can raise anything.
         raise InputError(
-            f"gensim cannot read word vectors from {path} ({error}). Keep its .npy files beside "
-            "it, or export it with save_word2vec_format in the gensim version that made it."
+            "gensim cannot read word vectors from {path} ({reason}). Keep its .npy files beside "
+            "it, or export it with save_word2vec_format in the gensim version that made it.",
+            path=path,
+            reason=str(error),
         ) from error
     counts, subwords = keyed.expandos.get("count"), None
     # gensim fills in a countdown for vectors that came without counts.

@@ -8,7 +8,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from korean_cbow.embeddings.formats.spelling import escape_word, unescape_word
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
@@ -17,12 +16,14 @@ from korean_cbow.tables.read.lines import read_lines
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _BATCH_LINES = 2_000
+# The normaliser turns this into a space, so no token holds one; other tools keep it in the word.
+_NO_BREAK_SPACE = "\u00a0"
 
 
 def read_text(path: Path) -> WordVectors:
     lines = _filled_lines(path)
     if not (opening := list(islice(lines, 2))):
-        raise InputError(f"{path} is empty: it holds no vectors.")
+        raise InputError("{path} is empty: it holds no vectors.", path=path)
     number, first = opening[0]
     separator, promised = "\t" if "\t" in opening[-1][1] else " ", None
     if header := re.fullmatch(r"\s*(\d{1,18})[ \t]+(\d{1,18})", first):
@@ -31,7 +32,9 @@ def read_text(path: Path) -> WordVectors:
     else:
         dim = len(list(takewhile(_is_number, first.split(separator)[:0:-1])))
     if not dim:
-        raise InputError(f"{path} is not a vector file: line {number} is not a word and numbers.")
+        raise InputError(
+            "{path} is not a vector file: line {n} is not a word and numbers.", path=path, n=number
+        )
 
     words, numbers, rows = [], bytearray(), chain(opening, lines)
     with progress("Reading vectors", promised) as advance:
@@ -43,8 +46,12 @@ def read_text(path: Path) -> WordVectors:
             advance(len(batch))
     if promised not in (None, len(words)):
         raise InputError(
-            f"{path} ends at line {number} after {len(words):,} words, but its first line "
-            f"promises {promised:,}. It is cut short or was edited; get the file again."
+            "{path} ends at line {n} after {read:,} words, but its first line promises "
+            "{promised:,}. It is cut short or was edited; get the file again.",
+            path=path,
+            n=number,
+            read=len(words),
+            promised=promised,
         )
     return WordVectors(words, np.frombuffer(numbers, np.float32).reshape(len(words), dim))
 
@@ -73,8 +80,12 @@ def _cut(path: Path, number: int, line: str, separator: str, dim: int) -> tuple[
     *parts, values = line.split(separator, max(extra, 0) + 1)
     if extra < 0 or (extra > 0 and _is_number(parts[-1])):
         raise InputError(
-            f"{path}, line {number}: expected a word and {dim} numbers, found {dim + extra}. "
-            "The file is cut short or ragged; fix that line or get the file again."
+            "{path}, line {n}: expected a word and {dim} numbers, found {found}. The file is cut "
+            "short or ragged; fix that line or get the file again.",
+            path=path,
+            n=number,
+            dim=dim,
+            found=dim + extra,
         )
     return unescape_word(separator.join(parts)), values
 
@@ -87,7 +98,20 @@ def _parse(path: Path, batch: list[tuple[int, str]], rows: list[str], separator:
         sound = np.array([all(map(_NUMBER.fullmatch, row.split(separator))) for row in rows])
     if not sound.all():
         raise InputError(
-            f"{path}, line {batch[sound.argmin()][0]}: a value is not a finite number. "
-            "Fix or remove that line."
+            "{path}, line {n}: a value is not a finite number. Fix or remove that line.",
+            path=path,
+            n=batch[sound.argmin()][0],
         )
     return matrix
+
+
+def escape_word(word: str, separator: str) -> str:
+    if not word or any(character in word for character in "\t\n\r\0"):
+        raise InputError(
+            "The word {word!r} cannot be written in this format. Use a .kvec file.", word=word
+        )
+    return word.replace(" ", _NO_BREAK_SPACE) if separator == " " else word
+
+
+def unescape_word(word: str) -> str:
+    return word.replace(_NO_BREAK_SPACE, " ")

@@ -2,11 +2,12 @@
 
 import codecs
 import re
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
-from korean_cbow.embeddings.formats.spelling import escape_word, unescape_word
+from korean_cbow.embeddings.formats.text import escape_word, unescape_word
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 
@@ -25,26 +26,29 @@ def is_word2vec_binary(head: bytes, named_bin: bool) -> bool:
     return not is_text and bool(named_bin or _CONTROL.search(head))
 
 
-def read_word2vec_binary(content: bytes, name: str) -> WordVectors:
+def read_word2vec_binary(content: bytes, path: Path) -> WordVectors:
     header = _HEADER.match(content)
     assert header, "is_word2vec_binary has seen it"
     count, dim = map(int, header.groups())
     words: list[str] = []
-    numbers, place = bytearray(), header.end()
+    numbers, at = bytearray(), header.end()
     try:
         while len(words) < count:
-            word = _WORD.match(content, place)
-            if not word or (place := word.end() + 4 * dim) > len(content):
+            word = _WORD.match(content, at)
+            if not word or (at := word.end() + 4 * dim) > len(content):
                 break
             # The original tool cuts long words in the middle of a character: drop that stub.
             words.append(unescape_word(codecs.utf_8_decode(word[1], "strict", False)[0]))
-            numbers += content[word.end() : place]
+            numbers += content[word.end() : at]
     except UnicodeDecodeError:
         pass
-    if len(words) < count or content[place : place + 64].strip():
+    if len(words) < count or content[at : at + 64].strip():
         raise InputError(
-            f"{name} is cut short or damaged after word {len(words):,} of the {count:,} that it "
-            "promises. Get the file again; if its words hold spaces, export it as text."
+            "{path} is cut short or damaged after word {read:,} of the {count:,} that it "
+            "promises. Get the file again; if its words hold spaces, export it as text.",
+            path=path,
+            read=len(words),
+            count=count,
         )
     return WordVectors(words, np.frombuffer(numbers, "<f4").reshape(count, dim))
 

@@ -10,8 +10,7 @@ from pydantic import PositiveInt, model_validator
 
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.methods.base import Fraction, LearningRate, choose_side
-from korean_cbow.embeddings.methods.continued import keep_earlier_words
-from korean_cbow.embeddings.methods.word2vec import Word2Vec, set_vocabulary
+from korean_cbow.embeddings.methods.word2vec import Word2Vec, keep_earlier_words, set_vocabulary
 from korean_cbow.embeddings.subwords import NgramRule, Subwords
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
@@ -33,7 +32,7 @@ class FastText(Word2Vec):
     @model_validator(mode="after")
     def _check_lengths(self) -> Self:
         if self.rule.min_n > self.rule.max_n:
-            raise ValueError(f"min_n ({self.rule.min_n}) is above max_n ({self.rule.max_n})")
+            raise InputError("min_n ({min_n}) is above max_n ({max_n}).", **asdict(self.rule))
         return self
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
@@ -70,7 +69,11 @@ class FastText(Word2Vec):
         rule = start.subwords.rule
         for name, earlier in asdict(rule).items():
             if name in self.model_fields_set and getattr(self, name) not in (None, earlier):
-                raise InputError(f"{self.start_from} was trained with {name}={earlier}; keep that.")
+                raise InputError(
+                    "{path} was trained with {setting}; keep that.",
+                    path=self.start_from,
+                    setting=f"{name}={earlier}",
+                )
         return rule
 
 
@@ -82,7 +85,5 @@ def _resume(keyed: Any, row_of: dict[str, int], start: WordVectors) -> None:
                 keyed.vectors_ngrams[row_of[ngram]] = start.subwords.matrix[row]
     for row, earlier in enumerate(start.rows(keyed.index_to_key)):
         if earlier >= 0:
-            pieces = keyed.vectors_ngrams[keyed.buckets_word[row]]
-            keyed.vectors_vocab[row] = (len(pieces) + 1) * start.matrix[earlier] - pieces.sum(
-                axis=0
-            )
+            ngrams = keyed.vectors_ngrams[keyed.buckets_word[row]]
+            keyed.vectors_vocab[row] = (len(ngrams) + 1) * start.matrix[earlier] - ngrams.sum(0)

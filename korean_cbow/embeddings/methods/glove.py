@@ -8,20 +8,13 @@ from scipy import sparse
 
 from korean_cbow.embeddings.cooccurrence import Decay, count_pairs, window_weights
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.base import (
-    Fraction,
-    LearningRate,
-    Side,
-    Window,
-    choose_side,
-    epochs_for,
-)
+from korean_cbow.embeddings.methods.base import Fraction, LearningRate, Window, choose_side
 from korean_cbow.embeddings.methods.epochs import GradientBuilder
 from korean_cbow.embeddings.methods.shards import Shards
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.kernels import kernel
 
-_GROUP_SIZE = 1_024
+_GROUP_SIZE = 1_024  # Words on a shard's side, so that their rows stay in the CPU's cache.
 _LANES = 16  # Vectors are padded with zeros to a multiple of this, for whole SIMD registers.
 
 
@@ -31,18 +24,20 @@ class Glove(GradientBuilder):
     x_max: PositiveFloat = 10
     power: Fraction = 0.75
     learning_rate: LearningRate = 0.15
-    vectors: Side = "sum"
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
         weights = window_weights(self.window, self.decay)
         model = GloveModel(count_pairs(corpus, size, weights), dim, self, seed)
-        history = self.run_epochs(model.epoch, epochs_for(model.pairs, 2e7, 15))
+        history = self.run_epochs(model.epoch, self.epoch_count(model.pairs, plenty=2e7, least=15))
         matrix = choose_side(self.vectors, *(side[:, :dim] for side in model.parameters()))
         return WordVectors(corpus.words[:size], matrix, history=history)
 
 
 class GloveModel:
-    """Each word has a row of its vector, padding and bias, and a row of their AdaGrad sums."""
+    """Each word has a row of its vector, padding and bias, and a row of their AdaGrad sums.
+
+    A group of words, or of contexts, is thus (words, 2, padded dim + 1).
+    """
 
     def __init__(
         self, counts: sparse.csr_array, dim: int, settings: Glove, seed: int | None
@@ -72,20 +67,13 @@ class GloveModel:
     def _train_shard(self, row_group: int, column_group: int) -> tuple[float, float]:
         shards, own = self._shards, self._shards.entries(row_group, column_group)
         pairs = shards.rows[own], shards.columns[own], self._targets[own], self._weights[own]
-        return train_pairs(self._words[row_group], self._contexts[column_group], *pairs, self._rate)
+        return train_pairs(self._words[row_group], self._contexts[column_group], pairs, self._rate)
 
 
 @kernel(fastmath=True, error_model="numpy")
-def train_pairs(
-    words: np.ndarray,
-    contexts: np.ndarray,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    targets: np.ndarray,
-    weights: np.ndarray,
-    rate: np.float32,
-) -> tuple[float, float]:
+def train_pairs(words: np.ndarray, contexts: np.ndarray, pairs: tuple, rate: np.float32) -> tuple:
     """A step on ½·weight·(w·c + b + b' - target)² for each pair; sums of cost and gradient²."""
+    rows, columns, targets, weights = pairs  # Each is (pairs,).
     bias = words.shape[2] - 1
     cost = squared_gradient = 0.0
     for pair in range(len(rows)):
@@ -108,9 +96,7 @@ def train_pairs(
 
 
 @kernel(fastmath=True, error_model="numpy")
-def _descend(
-    state: np.ndarray, row: int, axis: int, gradient: np.float32, rate: np.float32
-) -> None:
+def _descend(state: np.ndarray, row: int, axis: int, gradient: float, rate: np.float32) -> None:
     square = state[row, 1, axis] + gradient * gradient
     state[row, 1, axis] = square
     state[row, 0, axis] -= rate * gradient / np.sqrt(square)

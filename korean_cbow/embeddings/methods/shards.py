@@ -66,8 +66,8 @@ def _sort_by_shard(
     for row in range(len(row_starts) - 1):
         for entry in range(row_starts[row], row_starts[row + 1]):
             shard = row % groups * groups + columns[entry] % groups
-            place = starts[shard + 1]
-            members[0, place], members[1, place] = row // groups, columns[entry] // groups
-            sorted_counts[place] = counts[entry]
+            at = starts[shard + 1]
+            members[0, at], members[1, at] = row // groups, columns[entry] // groups
+            sorted_counts[at] = counts[entry]
             starts[shard + 1] += 1
     return starts[:-1], members[0], members[1], sorted_counts

@@ -8,25 +8,17 @@ import numpy as np
 from pydantic import Field, FilePath, PositiveInt, model_validator
 
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.base import (
-    Builder,
-    Fraction,
-    LearningRate,
-    Side,
-    Window,
-    choose_side,
-    epochs_for,
-)
-from korean_cbow.embeddings.methods.continued import keep_earlier_words
+from korean_cbow.embeddings.methods.base import Fraction, LearningRate, Window, choose_side
+from korean_cbow.embeddings.methods.epochs import EpochBuilder, check_finite
+from korean_cbow.embeddings.subwords import Subwords
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.parallel import core_count
-from korean_cbow.progress import progress
 
 _LONGEST_SENTENCE = 10_000  # gensim silently ignores tokens past this.
 
 
-class Word2Vec(Builder):
+class Word2Vec(EpochBuilder):
     needs_gensim: ClassVar[bool] = True
 
     whiten: Fraction = 0
@@ -34,15 +26,14 @@ class Word2Vec(Builder):
     window: Window = 10
     negative: PositiveInt = Field(5, le=1_000)
     subsample: float | None = Field(None, ge=0, lt=1)
-    learning_rate: LearningRate = 0.03  # Higher rates lengthen rare words, which SIF then inflates.
-    epochs: PositiveInt | None = None
-    vectors: Side = "input"
+    # Higher rates lengthen rare words, which SIF inflates: half a point on a validation split.
+    learning_rate: LearningRate = 0.03
     start_from: FilePath | None = None
 
     @model_validator(mode="after")
     def _check_start(self) -> Self:
         if self.start_from is not None and self.vectors != "input":
-            raise ValueError("start_from continues the input vectors, so it needs vectors=input")
+            raise InputError("start_from continues the input vectors, so it needs vectors=input.")
         return self
 
     def train(self, corpus: TokenCorpus, size: int, dim: int, seed: int | None) -> WordVectors:
@@ -59,7 +50,7 @@ class Word2Vec(Builder):
         return keep_earlier_words(WordVectors(words, matrix, corpus.counts[:size]), start)
 
     def gensim_options(self, corpus: TokenCorpus, dim: int, seed: int | None) -> dict[str, Any]:
-        # Words are thinned from about a thousand sightings on, whatever the corpus's size.
+        # Words are thinned from about a thousand occurrences on, whatever the corpus's size.
         subsample = float(np.clip(800 / corpus.token_count, 1e-5, 1e-3))
         return {
             "vector_size": dim,
@@ -68,7 +59,7 @@ class Word2Vec(Builder):
             "negative": self.negative,
             "sample": subsample if self.subsample is None else self.subsample,
             "alpha": self.learning_rate,
-            "epochs": self.epochs or epochs_for(corpus.token_count, 2.5e6, 5),
+            "epochs": self.epoch_count(corpus.token_count, plenty=2.5e6, least=5),
             "min_count": 1,
             "sorted_vocab": False,
             "seed": int(np.random.default_rng(seed).integers(2**31 - 1)),
@@ -76,26 +67,27 @@ class Word2Vec(Builder):
         }
 
     def _starting_vectors(self, dim: int) -> WordVectors | None:
-        if self.start_from is None:
+        if (path := self.start_from) is None:
             return None
-        start = WordVectors.load(self.start_from)
+        start = WordVectors.load(path)
         if start.dim != dim:
-            raise InputError(f"{self.start_from} has {start.dim} dimensions: set dim to that.")
+            raise InputError(
+                "{path} has {dim} dimensions: set {option.dim} to that.", path=path, dim=start.dim
+            )
         return start
 
     def _fit(self, model: Any, corpus: TokenCorpus, input_rates: list[np.ndarray]) -> None:
         """`input_rates` are gensim's factors on the steps of the input vectors."""
         size, epochs, continued = len(model.wv), model.epochs, self.start_from is not None
         tokens = int(corpus.counts[:size].sum())
-        with progress(f"Training {type(self).__name__}", (epochs + continued) * tokens) as advance:
+        with self.progress((epochs + continued) * tokens) as advance:
             sentences = _Epochs(corpus, size, np.random.default_rng(model.seed), advance)
             # Vector files hold no output layer, so one is first fitted to the frozen vectors.
             for rate, passes in [(0, 1)] * continued + [(1, epochs)]:
                 for rates in input_rates:
                     rates[:] = rate
                 model.train(sentences, total_words=tokens, epochs=passes)
-        if not np.isfinite(model.wv.vectors).all():
-            raise InputError("Training diverged. Lower the learning_rate parameter.")
+        check_finite(model.wv.vectors)
 
 
 def set_vocabulary(model: Any, corpus: TokenCorpus, size: int) -> None:
@@ -118,3 +110,31 @@ class _Epochs:
             for start in range(0, len(sentence), _LONGEST_SENTENCE):
                 yield sentence[start : start + _LONGEST_SENTENCE]
             self.advance(len(sentence))
+
+
+def keep_earlier_words(trained: WordVectors, earlier: WordVectors | None) -> WordVectors:
+    """The trained table, then the earlier words and n-grams that it lacks. Counts add up."""
+    if earlier is None:
+        return trained
+    absent = np.flatnonzero(trained.rows(earlier.words) < 0)
+    words = trained.words + [earlier.words[row] for row in absent]
+    counts = np.zeros(len(words), np.int64)
+    for table in (trained, earlier):
+        if table.counts is not None:
+            rows = table.rows(words)
+            counts += np.where(rows >= 0, table.counts[rows], 0)
+    subwords = trained.subwords
+    if subwords is not None and earlier.subwords is not None:
+        subwords = _keep_earlier_ngrams(subwords, earlier.subwords)
+    matrix = np.vstack([trained.matrix, earlier.matrix[absent]])
+    return WordVectors(words, matrix, counts, subwords=subwords)
+
+
+def _keep_earlier_ngrams(trained: Subwords, earlier: Subwords) -> Subwords:
+    known = set(trained.ngrams)
+    absent = [at for at, ngram in enumerate(earlier.ngrams) if ngram not in known]
+    kept, rows = np.unique(earlier.rows[absent], return_inverse=True)
+    ngrams = trained.ngrams + [earlier.ngrams[at] for at in absent]
+    rows = np.append(trained.rows, len(trained.matrix) + rows).astype(np.int32)
+    matrix = np.vstack([trained.matrix, earlier.matrix[kept].astype(trained.matrix.dtype)])
+    return Subwords(trained.rule, ngrams, rows, matrix)

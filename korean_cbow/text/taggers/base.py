@@ -1,13 +1,15 @@
 """What the tokenizer asks of a tagger."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import ClassVar
 
 from korean_cbow.errors import InputError, import_extra
+from korean_cbow.messages import Message
 
 Tagged = list[tuple[str, str]]
+Work = Callable[[Sequence[str]], list[str]]  # From texts to a tab-separated line for each.
 
 # The part of the Sejong tag set that Mecab, Kiwi, Komoran and khaiii share.
 SEJONG_TAGS = (
@@ -52,11 +54,16 @@ class Tagger:
         except InputError:
             raise
         except Exception as error:
-            raise InputError(
-                f"The {cls.__name__.lower()} tokenizer could not start ({str(error).strip()}). "
-                "Install it again, in a folder whose path has only English letters and no spaces, "
-                "or choose another tokenizer."
-            ) from error
+            raise cls.start_error(str(error).strip()) from error
+
+    @classmethod
+    def start_error(cls, reason: str | Message) -> InputError:
+        return InputError(
+            "The {name} tokenizer could not start ({reason}). Install it again, in a folder whose "
+            "path has only English letters and no spaces, or choose another tokenizer.",
+            name=cls.__name__.lower(),
+            reason=reason,
+        )
 
     def pos(self, text: str) -> Tagged:
         """Each token with its part of speech."""

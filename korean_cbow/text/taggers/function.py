@@ -24,6 +24,7 @@ class Function(Tagger):
             tokens = list(result) if is_list else []
         if not is_list or not all(isinstance(token, str) for token in tokens):
             raise InputError(
-                f"A tokenizer function must return a list of strings, not {result!r:.60}."
+                "A tokenizer function must return a list of strings, not {found:.60}.",
+                found=repr(result),
             )
         return "\t".join(filter(None, (" ".join(token.split()) for token in tokens)))

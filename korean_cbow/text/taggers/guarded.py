@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from korean_cbow.text.taggers.base import Tagged, Tagger
-from korean_cbow.text.taggers.pieces import pieces
 
 # Runs of bare Hangul letters, such as ㅋㅋ, and each character past 16 bits, such as an emoji.
 LETTERS_AND_EMOJI = (
@@ -17,7 +16,7 @@ class GuardedTagger(Tagger):
     """Hands `analyze` only short, non-blank pieces, and keeps whatever it cannot analyse."""
 
     is_slow = True
-    longest_piece: ClassVar[int] = 500
+    longest_piece: ClassVar[int] = 500  # Characters. It bounds the time of one call.
     longest_run: ClassVar[int] = 60  # Characters without a space.
     withheld: ClassVar[re.Pattern[str] | None] = None  # A match becomes a token as it is.
     unknown_tag: ClassVar[str]
@@ -41,3 +40,25 @@ class GuardedTagger(Tagger):
             found = [(" ".join(token.split()), tag) for token, tag in self.analyze(piece)]
             found = [pair for pair in found if pair[0]]
             yield from found or [(word, self.unknown_tag) for word in piece.split()]
+
+
+def pieces(text: str, longest: int, longest_run: int) -> Iterator[str]:
+    """Non-empty pieces of at most `longest` characters, cut at spaces and inside longer runs."""
+    for part in _cut_runs(text, longest_run):
+        # The last piece whole, else up to the last sentence end that fits, else the last space.
+        pattern = (
+            rf"(?=\S)(?:.{{1,{longest}}}$|.{{1,{longest}}}(?<=[.!?])(?= )|.{{1,{longest}}}(?= ))"
+        )
+        yield from (piece.rstrip() for piece in re.findall(pattern, part))
+
+
+def _cut_runs(text: str, longest_run: int) -> Iterator[str]:
+    start = 0
+    for run in re.finditer(rf"(?<!\S)\S{{{longest_run + 1},}}", text):
+        # Even parts leave no stub of a character or two at the end.
+        count = -(-len(run[0]) // longest_run)
+        for part in range(1, count):
+            cut = run.start() + part * len(run[0]) // count
+            yield text[start:cut]
+            start = cut
+    yield text[start:]

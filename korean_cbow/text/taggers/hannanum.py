@@ -7,31 +7,22 @@ from korean_cbow.text.taggers.guarded import LETTERS_AND_EMOJI
 from korean_cbow.text.taggers.java import JavaTagger, konlpy_folder
 
 _PACKAGE = "kr.ac.kaist.swrc.jhannanum"
-# konlpy's nine-tag pipeline: the method that adds a plugin, its class, and its settings file.
-_STEPS = (
-    ("appendPlainTextProcessor", "PlainTextProcessor.SentenceSegmentor.SentenceSegmentor", None),
-    (
-        "appendPlainTextProcessor",
-        "PlainTextProcessor.InformalSentenceFilter.InformalSentenceFilter",
-        None,
-    ),
-    (
-        "setMorphAnalyzer",
-        "MorphAnalyzer.ChartMorphAnalyzer.ChartMorphAnalyzer",
-        "conf/plugin/MajorPlugin/MorphAnalyzer/ChartMorphAnalyzer.json",
-    ),
-    ("appendMorphemeProcessor", "MorphemeProcessor.UnknownMorphProcessor.UnknownProcessor", None),
-    (
-        "setPosTagger",
-        "PosTagger.HmmPosTagger.HMMTagger",
-        "conf/plugin/MajorPlugin/PosTagger/HmmPosTagger.json",
-    ),
-    ("appendPosProcessor", "PosProcessor.SimplePOSResult09.SimplePOSResult09", None),
-)
+# konlpy's nine-tag pipeline: each plugin's class, and the method that adds it.
+_PLUGINS = {
+    "PlainTextProcessor.SentenceSegmentor.SentenceSegmentor": "appendPlainTextProcessor",
+    "PlainTextProcessor.InformalSentenceFilter.InformalSentenceFilter": "appendPlainTextProcessor",
+    "MorphAnalyzer.ChartMorphAnalyzer.ChartMorphAnalyzer": "setMorphAnalyzer",
+    "MorphemeProcessor.UnknownMorphProcessor.UnknownProcessor": "appendMorphemeProcessor",
+    "PosTagger.HmmPosTagger.HMMTagger": "setPosTagger",
+    "PosProcessor.SimplePOSResult09.SimplePOSResult09": "appendPosProcessor",
+}
+_SETTINGS_FILES = {
+    "setMorphAnalyzer": "conf/plugin/MajorPlugin/MorphAnalyzer/ChartMorphAnalyzer.json",
+    "setPosTagger": "conf/plugin/MajorPlugin/PosTagger/HmmPosTagger.json",
+}
 
 
 class Hannanum(JavaTagger):
-    konlpy_class = "Hannanum"
     tags = "N P M I J E X S F"
     noun_tags = ("N",)
     unknown_tag = "S"
@@ -45,7 +36,8 @@ class Hannanum(JavaTagger):
         from jpype import JClass
 
         workflow = JClass(f"{_PACKAGE}.hannanum.Workflow")(str(konlpy_folder()))
-        for add, plugin, settings in _STEPS:
+        for plugin, add in _PLUGINS.items():
+            settings = _SETTINGS_FILES.get(add)
             group = "MajorPlugin" if settings else "SupplementPlugin"
             getattr(workflow, add)(JClass(f"{_PACKAGE}.plugin.{group}.{plugin}")(), settings)
         workflow.activateWorkflow(False)  # No threads of its own.

@@ -7,7 +7,6 @@ from korean_cbow.text.taggers.java import JavaTagger
 
 
 class Kkma(JavaTagger):
-    konlpy_class = "Kkma"
     tags = (
         "NNG NNP NNB NNM NR NP VV VA VX VXV VXA VCP VCN MDN MDT MAG MAC IC JKS JKC JKG JKO JKM JKI "
         "JKQ JX JC EPH EPT EPP EFN EFQ EFO EFA EFI EFR ECE ECS ECD ETN ETD XPN XPV XSN XSV XSA "

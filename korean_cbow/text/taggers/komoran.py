@@ -11,7 +11,6 @@ from korean_cbow.text.taggers.java import JavaTagger
 
 
 class Komoran(JavaTagger):
-    konlpy_class = "Komoran"
     tags = f"{SEJONG_TAGS} SP SS SO SW NF NV NA"
     unknown_tag = "NA"
     takes_user_words = True

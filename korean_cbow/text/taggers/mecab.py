@@ -1,12 +1,13 @@
 """Mecab, through the mecab-ko wheel."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from korean_cbow.text.taggers.base import SEJONG_TAGS, Tagged, Tagger
-from korean_cbow.text.taggers.mecab_user_words import UserWords
-from korean_cbow.text.taggers.pieces import pieces
+from korean_cbow.text.taggers.guarded import pieces
 
 _LONGEST_PIECE = 2_000  # Its time grows with the square of a run of unknown characters.
+# Mecab reads a Hanja as a noun, so the particles and endings around it parse as usual.
+_STAND_IN = "漢"
 
 
 class Mecab(Tagger):
@@ -36,3 +37,58 @@ class Mecab(Tagger):
     def _analyze(self, piece: str) -> Tagged:
         rows = (line.split("\t") for line in self._tag(piece).splitlines()[:-1])
         return [(token, features.partition(",")[0]) for token, features in rows]
+
+
+class UserWords:
+    """Keeps each user word whole, and has Mecab analyse the text between them.
+
+    Mecab's wheel comes without the dictionary compiler, so the words cannot join its dictionary.
+    """
+
+    def __init__(self, words: Mapping[str, str], analyze: Callable[[str], Tagged]) -> None:
+        self._tags = words
+        self._analyze = analyze
+        self._lengths = sorted({len(word) for word in words}, reverse=True)
+        self._initials = {word[0] for word in words}
+
+    def analyze(self, text: str) -> Tagged:
+        plain = self._analyze(text)
+        tagged: Tagged = []
+        done = 0
+        for start, shortest in _openings(text, plain):
+            if start >= done and (word := self._longest_word(text, start, shortest)):
+                tagged += self._between(text[done:start], word_before=done > 0, word_after=True)
+                tagged.append((word, self._tags[word]))
+                done = start + len(word)
+        if not tagged:
+            return plain
+        return tagged + self._between(text[done:], word_before=True, word_after=False)
+
+    def _longest_word(self, text: str, start: int, shortest: int) -> str | None:
+        if text[start] not in self._initials:
+            return None
+        words = (text[start : start + length] for length in self._lengths if length >= shortest)
+        return next((word for word in words if word in self._tags), None)
+
+    def _between(self, gap: str, word_before: bool, word_after: bool) -> Tagged:
+        tagged = self._analyze(_STAND_IN * word_before + gap + _STAND_IN * word_after)
+        if word_before:
+            tagged[0] = (tagged[0][0][1:], tagged[0][1])
+        if word_after:
+            tagged[-1] = (tagged[-1][0][:-1], tagged[-1][1])
+        return [pair for pair in tagged if pair[0]]
+
+
+def _openings(text: str, tagged: Tagged) -> Iterator[tuple[int, int]]:
+    """Where a user word may start, and its least length there.
+
+    It never starts inside a known word or takes only its head: 사과 leaves 사과문 alone.
+    """
+    start = 0
+    for token, tag in tagged:
+        start = text.index(token, start)
+        if tag == "UNKNOWN":
+            yield from ((start + offset, 1) for offset in range(len(token)))
+        else:
+            yield start, len(token)
+        start += len(token)

@@ -4,7 +4,6 @@ from korean_cbow.text.taggers.java import JavaTagger
 
 
 class Okt(JavaTagger):
-    konlpy_class = "Okt"
     tags = (
         "Noun Verb Adjective Adverb Determiner Exclamation Josa Eomi PreEomi Conjunction Modifier "
         "VerbPrefix Suffix Unknown Korean Foreign Number KoreanParticle Alpha Punctuation Hashtag "

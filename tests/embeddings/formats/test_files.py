@@ -125,7 +125,7 @@ def test_a_pickle_is_not_opened_without_trust(tmp_path):
             return Path.touch, (tmp_path / "ran",)
 
     (tmp_path / "v.bin").write_bytes(pickle.dumps(Touch()))
-    with pytest.raises(InputError, match="--trust-pickle"):
+    with pytest.raises(InputError, match="trust_pickle=True"):
         WordVectors.load(tmp_path / "v.bin")
     assert not (tmp_path / "ran").exists()
     with pytest.raises(InputError, match="gensim cannot read"):

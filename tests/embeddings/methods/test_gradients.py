@@ -6,11 +6,11 @@ from scipy import sparse
 from scipy.special import logsumexp
 
 from korean_cbow.embeddings.corpus import END
-from korean_cbow.embeddings.methods.adagrad import Adagrad
+from korean_cbow.embeddings.methods.epochs import Adagrad
 from korean_cbow.embeddings.methods.glove import Glove, GloveModel, train_pairs
 from korean_cbow.embeddings.methods.nplm import preceding, sampled_loss
 from korean_cbow.embeddings.methods.shards import Shards
-from korean_cbow.embeddings.methods.swivel import shard_gradients, surprises
+from korean_cbow.embeddings.methods.swivel import pmi_offsets, shard_gradients
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_glove_step_is_adagrad_on_the_weighted_squared_error(rng, numeric_grad
     gradient = numeric_gradient(loss, values)
     state = np.stack([values, np.ones_like(values)], axis=1).astype(np.float32)
     pair = np.zeros(1, np.uint16), np.zeros(1, np.uint16), np.float32([1.5]), np.float32([0.7])
-    cost, squares = train_pairs(state[:1], state[1:], *pair, np.float32(0.1))
+    cost, squares = train_pairs(state[:1], state[1:], pair, np.float32(0.1))
     assert (cost, squares) == pytest.approx((loss(), (gradient**2).sum()), rel=1e-4)
     np.testing.assert_allclose(state[:, 1], 1 + gradient**2, rtol=1e-4)
     stepped = values - 0.1 * gradient / np.sqrt(1 + gradient**2)
@@ -60,9 +60,9 @@ def test_swivel_fits_pmi_and_hinges_on_unseen_pairs(rng, numeric_gradient):
         seen = 0.5 * (0.1 + 0.25 * np.sqrt(counts)) * errors**2
         return np.where(counts > 0, seen, np.log1p(np.exp(errors))).sum()
 
-    halves = surprises(sparse.csr_array(counts))
+    offsets = pmi_offsets(sparse.csr_array(counts))
     seen = *np.nonzero(counts), counts[counts > 0]
-    cost, for_words, for_contexts = shard_gradients(words, contexts, halves, halves, *seen)
+    cost, for_words, for_contexts = shard_gradients(words, contexts, (offsets, offsets), seen)
     assert cost == pytest.approx(loss(), rel=1e-5)
     np.testing.assert_allclose(for_words, numeric_gradient(loss, words), atol=1e-4)
     np.testing.assert_allclose(for_contexts, numeric_gradient(loss, contexts), atol=1e-4)

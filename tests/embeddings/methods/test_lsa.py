@@ -4,7 +4,7 @@ from scipy import sparse
 
 from korean_cbow.embeddings.builders import build_vectors
 from korean_cbow.embeddings.corpus import TokenCorpus
-from korean_cbow.embeddings.methods.svd import right_singular
+from korean_cbow.embeddings.methods.lsa import right_singular
 
 SENTENCES = ["a\tb\ta", "a\tc", "b\tc\tc\ta"]  # The words' order is a, c, b.
 DOCUMENTS = np.array([[2, 1, 1], [0, 1, 2], [1, 0, 1]])

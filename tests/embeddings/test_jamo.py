@@ -1,6 +1,6 @@
 import unicodedata
 
-from korean_cbow.text.jamo import NO_FINAL, to_jamo
+from korean_cbow.embeddings.subwords import NO_FINAL, to_jamo
 
 
 def test_other_characters_stay():
