@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 
 
 @contextmanager
@@ -50,18 +51,16 @@ def kept_on_failure(result: Path, target: Path) -> Iterator[None]:
         names = (f"{target.name.removesuffix(ending)} ({number}){ending}" for number in count(2))
         spare = next(path for path in map(target.with_name, names) if not os.path.lexists(path))
         result.rename(spare)
-        cause = (
-            f"Cannot replace {target} ({error.strerror}). It may be open in Excel."
-            if isinstance(error, OSError)
-            else error
-        )
-        raise InputError(f"{cause} The result is saved as {spare} instead.") from error
+        cause = getattr(error, "strerror", None)
+        locked = Message("Cannot replace {x} ({e}). It may be open in Excel.", x=target, e=cause)
+        why = error.message if isinstance(error, InputError) else locked
+        raise InputError("{why} The result is saved as {x} instead.", why=why, x=spare) from error
 
 
 def refuse_overwrite(output: str | os.PathLike[str] | None, *inputs: object) -> None:
     """Stop before an output would replace one of the files being read; "-" is standard input."""
     if any(is_same_file(output, source) for source in inputs):
-        raise InputError(f"The output {output} is also an input. Choose another file name.")
+        raise InputError("The output {x} is also an input. Choose another file name.", x=output)
 
 
 def is_same_file(one: object, other: object) -> bool:
@@ -82,17 +81,20 @@ def check_writable(target: str | os.PathLike[str]) -> None:
             target.open("rb+").close()
         except OSError as error:
             raise InputError(
-                f"Cannot write {target}: it is read-only, or open in a program such as Excel. "
-                "Close it there, or choose another file name."
+                "Cannot write {path}: it is read-only, or open in a program such as Excel. "
+                "Close it there, or choose another file name.",
+                path=target,
             ) from error
 
 
 def _check_location(target: Path) -> None:
     if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {target}: it is a folder or a device. Give a file name.")
+        raise InputError(
+            "Cannot write {x}: it is a folder or a device. Give a file name.", x=target
+        )
     folder = next((parent for parent in target.parents if parent.exists()), target.parent)
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError(f"Cannot write {target}: {folder} is not a folder that you may write in.")
+        raise InputError("Cannot write {x}: {y} is not a writable folder.", x=target, y=folder)
 
 
 def _ending(path: Path) -> str:

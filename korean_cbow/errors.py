@@ -8,28 +8,39 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-from korean_cbow.messages import Message
+from korean_cbow.messages import Message, as_message
 
 
 class InputError(ValueError):
-    """Bad input or options. The message gives the cause and the fix; the command line exits 2."""
+    """Bad input or options. The message gives the cause and the fix; the command line exits 2.
+
+    It takes a template with its fields, or a `Message`. The facts stay in `message.fields`.
+    """
 
     def __init__(self, message: str | Message, /, **fields: Any) -> None:
-        self.message = message if isinstance(message, Message) else Message(message, **fields)
-        super().__init__(self.message)
+        self.message = as_message(message, **fields)
+        super().__init__(str(self.message))
+
+    def __str__(self) -> str:
+        return str(self.message)  # The front end that shows it may not be the one that raised it.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Not through __init__, which would take the worded message for a template.
+        return ValueError.__new__, (type(self), *self.args), vars(self)
 
 
 def warn(message: str | Message, /, **fields: Any) -> None:
-    warnings.warn(str(InputError(message, **fields)), stacklevel=3)
+    warnings.warn(str(as_message(message, **fields)), stacklevel=3)
 
 
-def check_name(kind: str, name: object, valid: Collection[str]) -> None:
+def check_name(kind: str | Message, name: object, valid: Collection[str]) -> None:
     """Refuse a name that is not among the valid ones, listing them."""
     if isinstance(name, str) and name in valid:
         return
     close = get_close_matches(str(name), list(valid), n=1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
-    raise InputError(f"Unknown {kind} {name!r}.{hint} Valid names: {', '.join(valid) or 'none'}.")
+    hint = Message(" Did you mean {name!r}?", name=close[0]) if close else ""
+    facts = {"kind": as_message(kind), "name": name, "valid": ", ".join(valid) or Message("none")}
+    raise InputError("Unknown {kind} {name!r}.{hint} Valid names: {valid}.", hint=hint, **facts)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:
@@ -38,8 +49,10 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise InputError(
-            f"This needs the '{extra}' extra ({error.name} is not installed). "
-            f'In the korean-cbow folder, run: pip install ".[{extra}]"'
+            "This needs the '{extra}' extra ({module} is not installed). "
+            'In the korean-cbow folder, run: pip install ".[{extra}]"',
+            extra=extra,
+            module=error.name,
         ) from error
 
 
@@ -47,10 +60,12 @@ def has_gensim() -> bool:
     return find_spec("gensim") is not None  # Importing it would take a second.
 
 
-def require_gensim(what: str, otherwise: str) -> None:
-    """Refuse `what` where gensim is absent. `otherwise` is a way round that needs no gensim."""
+def require_gensim(what: str | Message, otherwise: str | Message) -> None:
+    """Refuse `what` where gensim is absent. `otherwise` is a sentence with a way round."""
     if not has_gensim():
         raise InputError(
-            f"{what} needs gensim, which is not installed. It comes with korean-cbow on Python "
-            f"3.11 to 3.13, so install korean-cbow under one of those, or {otherwise}."
+            "{what} needs gensim, which is not installed. It comes with korean-cbow on Python "
+            "3.11 to 3.13, so install korean-cbow under one of those. {otherwise}",
+            what=what,
+            otherwise=otherwise,
         )

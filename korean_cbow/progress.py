@@ -8,17 +8,22 @@ from importlib.util import find_spec
 from threading import Lock
 from typing import Any
 
+from korean_cbow.messages import Message, as_message
+
+Advance = Callable[[float], None]
+
 _QUIET_SECONDS = 0.5
 _terminal = Lock()  # One bar at a time: the first step to last long enough keeps it.
 
 
 @contextmanager
-def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+def progress(description: str | Message, total: float | None = None) -> Iterator[Advance]:
     """Yield `advance(amount)`, which any thread may call."""
     if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
         yield lambda amount: None
         return
 
+    title = str(as_message(description))  # Now, since other threads do not know the language.
     started, done, counting = time.monotonic(), 0.0, Lock()
     bar: Any = None
 
@@ -28,7 +33,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
             done += amount
             lasting = time.monotonic() - started > _QUIET_SECONDS
             if bar is None and lasting and _terminal.acquire(blocking=False):
-                bar = _start_bar(description, total)
+                bar = _start_bar(title, total)
             if bar is not None:
                 bar.update(bar.task_ids[0], completed=done)
 

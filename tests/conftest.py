@@ -11,6 +11,9 @@ from korean_cbow.bundled import SAMPLE_REVIEWS
 from korean_cbow.cli import main
 from korean_cbow.errors import has_gensim
 
+# Tests read messages in English, whatever the system's language; so do the processes they start.
+os.environ["KOREAN_CBOW_LANGUAGE"] = "en"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

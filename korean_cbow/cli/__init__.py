@@ -12,8 +12,10 @@ from contextlib import contextmanager, suppress
 
 from cyclopts import App, CycloptsError, Parameter
 
-from korean_cbow.cli.output import note
-from korean_cbow.errors import InputError
+from korean_cbow.cli.output import note, wants_json
+from korean_cbow.cli.usage import HelpFormatter, flag, refuse_usage, take_option
+from korean_cbow.errors import InputError, check_name
+from korean_cbow.messages import LANGUAGES, Message, speaking, translate
 
 # Name: (module, help). A command's module is imported only when it runs.
 COMMANDS = {
@@ -35,6 +37,9 @@ def build_app() -> App:
     app = App(
         name="korean-cbow",
         help="Classify Korean sentences.",
+        help_epilogue=translate("Every command takes --json to print JSON, and --language ko|en."),
+        help_format="plaintext",
+        help_formatter=HelpFormatter(),
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
@@ -50,19 +55,32 @@ def main(arguments: Sequence[str] | None = None) -> None:
             # Windows gives a pipe the locale's encoding. A terminal keeps what it can show.
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
-    try:
-        with _unwinding_on_signals():
+    warnings.showwarning = lambda message, *_, **__: note("Warning: {text}", text=message)
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    language = take_option(arguments, "--language", has_value=True)
+    wants_json.set(take_option(arguments, "--json", has_value=False) is not None)
+    with speaking(language, flag):
+        try:
+            check_name("language", "en" if language is None else language, LANGUAGES)
+            _run(arguments)
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except (InputError, OSError) as error:
+            if not _is_closed_pipe(error):
+                failed = Message("The system reported a failure: {error}", error=error)
+                note("Error: {error}", error=failed if isinstance(error, OSError) else error)
+                sys.exit(2)
+            # The reader left, as `head` does; keep Python from failing again on its last flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _run(arguments: list[str]) -> None:
+    with _unwinding_on_signals():
+        try:
             build_app()(arguments, exit_on_error=False, print_error=False)
-            print(end="", flush=True)  # A closed pipe must show here, and not as Python exits.
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except (InputError, CycloptsError, OSError) as error:
-        if not _is_closed_pipe(error):
-            print(f"Error: {error}", file=sys.stderr)
-            sys.exit(2)
-        # The reader left, as `head` does; keep Python from failing again on its last flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except CycloptsError as error:
+            refuse_usage(error)
+        print(end="", flush=True)  # A closed pipe must show here, and not as Python exits.
 
 
 def _is_closed_pipe(error: Exception) -> bool:

@@ -7,18 +7,19 @@ from cyclopts import Parameter
 
 from korean_cbow.analysis.checks import DEFAULT_MIN_PROBABILITY, DEFAULT_TOP, Audit, check_examples
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
+from korean_cbow.cli.output import heading, note, print_result, print_table, say, titles
 from korean_cbow.cli.result_options import Seed, TablePath, check_outputs
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message, Term
 from korean_cbow.report.formatting import cell
 from korean_cbow.tables.write import write_table
 
 _MOST_LABELS = 50
 _TITLES = {
-    "duplicates": "Rows that repeat an earlier row",
-    "conflicts": "Rows that give an earlier text another label",
-    "overlap": "Test rows whose text is also in the training file",
-    "suspects": "Likeliest wrong labels",
+    "duplicates": Message("Rows that repeat an earlier row"),
+    "conflicts": Message("Rows that give an earlier text another label"),
+    "overlap": Message("Test rows whose text is also in the training file"),
+    "suspects": Message("Likeliest wrong labels"),
 }
 
 
@@ -31,7 +32,6 @@ def check(
     min_probability: float = DEFAULT_MIN_PROBABILITY,
     random_state: Seed = None,
     reading: InputOptions = InputOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Audit a labelled file before training.
 
@@ -47,7 +47,7 @@ def check(
         Doubt a label when a model that never saw the text is this sure of another.
     """
     if top < 0:
-        raise InputError(f"top must be 0 or more, not {top}.")
+        raise InputError("{option.top} must be 0 or more, not {top}.", top=top)
     check_outputs([file, test], table=output)
     audit = check_examples(
         *reading.read_with_report(file),
@@ -55,31 +55,27 @@ def check(
         min_probability=min_probability,
         random_state=random_state,
     )
-    if json:
-        print_json(audit.summary(top))
-    else:
-        _print_audit(audit, top)
+    print_result(audit.summary(top), lambda: _print_audit(audit, top))
     if output:
         write_table(findings := audit.findings(), output)
-        note(f"Wrote {len(findings):,} findings to {output}.")
+        note("Wrote {count:,} findings to {path}.", count=len(findings), path=output)
 
 
 def _print_audit(audit: Audit, top: int) -> None:
-    print(f"Rows: {audit.rows:,}")
+    say("Rows: {count:,}", count=audit.rows)
     for reason, lines in audit.skipped.items():
-        shown = [*map(str, lines[:top]), *["..."] * (len(lines) > top)]
-        print(printable(f"Skipped, {reason}: {len(lines):,} (line {', '.join(shown)})"))
-    print(f"\nLabels: {len(audit.labels):,}")
+        shown = ", ".join([*map(str, lines[:top]), *["..."] * (len(lines) > top)])
+        say("Skipped, {why}: {n:,} (line {lines})", why=Term(reason), n=len(lines), lines=shown)
+    heading("Labels: {count:,}", count=len(audit.labels))
     shares = [(label, f"{n:,}", f"{n / audit.rows:.1%}") for label, n in audit.labels.items()]
     if len(shares) > _MOST_LABELS:
         shares[_MOST_LABELS // 2 : -_MOST_LABELS // 2] = [("...", "", "")]
-    print_table(["label", "texts", "share"], shares)
+    print_table(titles(["label", "texts", "share"]), shares)
     for name, table in audit.tables.items():
         if table is None:
             continue
-        print(f"\n{_TITLES[name]}: {len(table):,}")
+        heading("{title}: {count:,}", title=_TITLES[name], count=len(table))
         if len(first := table.head(top)):
-            headers = [column.replace("_", " ") for column in table.columns]
-            print_table(headers, first.map(cell).itertuples(index=False))
+            print_table(titles(table.columns), first.map(cell).itertuples(index=False))
     for message in audit.notes:
-        print(f"\n{printable(message)}")
+        heading("{note}", note=message)

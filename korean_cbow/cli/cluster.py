@@ -10,9 +10,9 @@ from cyclopts import Parameter
 
 from korean_cbow.analysis.clustering import DEFAULT_EMBEDDING, Clustering, cluster_texts
 from korean_cbow.cli.input_options import TextOptions
-from korean_cbow.cli.output import JsonFlag, note, print_json, printable
+from korean_cbow.cli.output import heading, note, print_result, say
 from korean_cbow.cli.recipe_options import RecipeOptions
-from korean_cbow.cli.result_options import ReportOptions, Seed, TablePath, check_outputs
+from korean_cbow.cli.result_options import ReportPath, Seed, TablePath, check_outputs, save_report
 from korean_cbow.errors import InputError
 from korean_cbow.model.file import load_model
 from korean_cbow.report.formatting import cell
@@ -50,10 +50,9 @@ def cluster(
     model: Annotated[Path | None, Parameter(alias="-m")] = None,
     output: TablePath = None,
     map: Path | None = None,
-    page: ReportOptions = ReportOptions(),
+    report: ReportPath = None,
     recipe: VectorOptions = VectorOptions(),
     reading: TextOptions = TextOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Group unlabelled texts.
 
@@ -68,7 +67,7 @@ def cluster(
     map
         Draw a t-SNE map of the texts: .png, .svg or .pdf.
     """
-    check_outputs([file, model, *recipe.files], table=output, page=page.report, picture=map)
+    check_outputs([file, model, *recipe.files], table=output, page=report, picture=map)
     if model and replace(recipe, random_state=None) != VectorOptions():
         raise InputError("--model is already trained, so it takes no recipe options but --seed.")
     encoder = load_model(model) if model else recipe.build()
@@ -77,24 +76,17 @@ def cluster(
     texts = [text for batch in batches for text in batch.texts]
     clustering = cluster_texts(texts, clusters, encoder, recipe.random_state)
 
-    if json:
-        print_json(clustering.summary())
-    else:
-        _print_clusters(clustering)
+    print_result(clustering.summary(), lambda: _print_clusters(clustering))
     if output:
         write_batches(_with_clusters(batches, clustering), output)
-        note(f"Wrote {len(texts):,} rows to {output}.")
+        note("Rows written to {path}: {count:,}.", count=len(texts), path=output)
     if map:
         from korean_cbow.report.canvas import save_picture
         from korean_cbow.report.charts import cluster_map
 
         save_picture(cluster_map(clustering), map)
-        note(f"Wrote the map to {map}.")
-    if page.report:
-        from korean_cbow.report.pages import write_clusters
-
-        write_clusters(clustering, page.report, page.chosen_language)
-        note(f"Wrote the report to {page.report}.")
+        note("Wrote the map to {path}.", path=map)
+    save_report("clusters", report, clustering=clustering)
 
 
 def _with_clusters(batches: list[AnnotatedBatch], clustering: Clustering) -> Iterator[Batch]:
@@ -104,12 +96,12 @@ def _with_clusters(batches: list[AnnotatedBatch], clustering: Clustering) -> Ite
 
 
 def _print_clusters(clustering: Clustering) -> None:
-    total = len(clustering.numbers)
-    print(f"{len(clustering.clusters)} clusters; silhouette {cell(clustering.silhouette)}")
+    count, total = len(clustering.clusters), len(clustering.numbers)
+    say("{count} clusters; silhouette {score}", count=count, score=cell(clustering.silhouette))
     if clustering.unclustered:
-        print(f"Texts with no known token, and so no cluster: {clustering.unclustered:,}")
+        say("Texts with no known token, and so no cluster: {n:,}", n=clustering.unclustered)
     for each in clustering.clusters:
-        heading = f"{each.number}. {each.size:,} texts ({each.size / total:.1%})"
-        print("\n" + printable(f"{heading}: {cell(each.words)}"))
+        facts = {"size": each.size, "share": each.size / total, "words": cell(each.words)}
+        heading("{number}. {size:,} texts ({share:.1%}): {words}", number=each.number, **facts)
         for sentence in each.sentences:
             print(f"   {cell(sentence)}")

@@ -9,14 +9,14 @@ from rich.cells import cell_len
 
 from korean_cbow.analysis.comparison import Comparison, compare_recipes
 from korean_cbow.analysis.recipe_grid import recipe_grid
-from korean_cbow.cli.data_options import DEMO, DataOptions
+from korean_cbow.cli.data_options import DataOptions
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, note, output_width, print_json, print_table, printable
+from korean_cbow.cli.output import heading, note, output_width, print_result, print_table, say
 from korean_cbow.cli.recipe_options import RecipeOptions, key_values
-from korean_cbow.cli.result_options import ReportOptions, TablePath, check_outputs
+from korean_cbow.cli.result_options import ReportPath, TablePath, check_outputs, save_report
 from korean_cbow.embeddings.builders import BUILDERS, installed_builders
-from korean_cbow.report.formatting import ranking, verdicts
-from korean_cbow.report.wording import phrases
+from korean_cbow.messages import translate
+from korean_cbow.report.formatting import ranking, ranking_notes, verdicts
 from korean_cbow.tables.write import write_table
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
 from korean_cbow.training.recipe import Recipe
@@ -34,18 +34,12 @@ class GridOptions(RecipeOptions):
 
     def recipes(self) -> list[Recipe]:
         # These suit only some embeddings, so the grid checks them, not `build`.
-        shared = RecipeOptions(
-            **{name: value for name, value in vars(self).items() if name not in _LEFT_TO_GRID}
-        ).build()
-        params = key_values("--embedding-param", self.embedding_params or [])
+        shared = {name: value for name, value in vars(self).items() if name not in _LEFT_TO_GRID}
+        params = key_values("embedding_params", self.embedding_params)
+        start = replace(RecipeOptions(**shared).build(), embedding_params=params)
         filtered = [DEFAULT_TOKENIZER] if self.tokenizer_options.any_set else []
         return recipe_grid(
-            replace(
-                shared,
-                embedding_params=params,
-                dim=self.dim,
-                remove_component=self.remove_component,
-            ),
+            replace(start, dim=self.dim, remove_component=self.remove_component),
             tokenizer=_listed(self.tokenizer) or filtered,
             embedding=_listed(self.embedding),
             weighting=_listed(self.weighting),
@@ -63,11 +57,10 @@ def compare(
     train: Path | None = None,
     *,
     output: TablePath = None,
-    page: ReportOptions = ReportOptions(),
+    report: ReportPath = None,
     data: DataOptions = DataOptions(),
     grid: GridOptions = GridOptions(),
     reading: InputOptions = InputOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Rank tokenizers, embeddings and weightings on one split. With no file, run a demo.
 
@@ -77,27 +70,19 @@ def compare(
         A labelled file to train on.
     """
     inputs = [train, data.test, *grid.files, *_listed(grid.embedding)]
-    check_outputs(inputs, table=output, page=page.report)
+    check_outputs(inputs, table=output, page=report)
     recipes = grid.recipes()
     if grid.embedding is None and (absent := sorted({*BUILDERS} - {*installed_builders()})):
-        note(f"Left out, since gensim is not installed: {', '.join(absent)}.")
+        note("Left out, since gensim is not installed: {names}.", names=", ".join(absent))
     trials = data.trials(train, reading, replace(recipes[0], tokenizer=None))
     comparison = compare_recipes(recipes, trials, note)
 
-    if json:
-        print_json(comparison.rows)
-    else:
-        _print_comparison(comparison)
-    if data.is_demo(train):
-        (note if json else print)(f"\n{DEMO}")
+    print_result(comparison.rows, lambda: _print_comparison(comparison))
+    data.mention_demo(train)
     if output:
         write_table(comparison.table(), output)
-        note(f"Wrote the table to {output}.")
-    if page.report:
-        from korean_cbow.report.pages import write_comparison
-
-        write_comparison(comparison, page.report, page.chosen_language, data.is_demo(train))
-        note(f"Wrote the report to {page.report}.")
+        note("Wrote the table to {path}.", path=output)
+    save_report("comparison", report, comparison=comparison, demo=data.is_demo(train))
     if comparison.interrupted:
         note("Interrupted: these are the results so far.")
         raise KeyboardInterrupt
@@ -112,25 +97,23 @@ def _width(table: pd.DataFrame) -> int:
 
 
 def _print_comparison(comparison: Comparison) -> None:
-    say, best = phrases("en"), comparison.ranked[0].evaluation
-    table = ranking(comparison, say)
-    if (tokenizers := table[say["tokenizer"]]).nunique() == 1:  # A terminal is short of width.
-        print(f"{say['tokenizer']}: {tokenizers.iloc[0]}\n")
-        table = table.drop(columns=say["tokenizer"])
-    table = table.loc[:, (table != "-").any()].rename(columns={say["interval"]: "95% CI"})
-    spare = [say["coverage"], "k", "a", say["size"], "95% CI", say["fit_seconds"]]
-    hidden = []
-    for name in spare:  # The least needed first: a folded number cannot be read.
+    table, best = ranking(comparison), comparison.ranked[0]
+    if table["Tokenizer"].nunique() == 1:  # A terminal is short of width.
+        say("Tokenizer: {name}", name=table.pop("Tokenizer").iloc[0])
+        print()
+    table = table.loc[:, (table != "-").any()].rename(columns={"95% interval": "95% CI"})
+    table, hidden = table.rename(columns=translate), []
+    # The least needed first: a folded number cannot be read.
+    for name in map(translate, ["Coverage", "k", "a", "MB", "95% CI", "Fit, s"]):
         if name in table and _width(table) > output_width():
             hidden.append(table.pop(name).name)
     print_table(table.columns, table.itertuples(index=False), tight=True)
     if hidden:
-        print(f"\nNo room for: {'; '.join(map(str, hidden))}. --output and --json have them all.")
-    print(f"\n{say['test_texts']}: {best.total:,}. {say['gap_note']}")
-    if best.multi_label:
-        print(say["multi_label_note"])
-    print(f"\n{say['best_recipe']}: {printable(comparison.ranked[0].name)}")
-    for sentence in verdicts(best, say):
-        print(printable(sentence))
+        heading("No room for: {names}. --output and --json have them all.", names="; ".join(hidden))
+    heading("Test texts: {count:,}.", count=best.evaluation.total)
+    print(*ranking_notes(best.evaluation), sep="\n")
+    heading("Best recipe: {name}", name=best.name)
+    for sentence in verdicts(best.evaluation):
+        say(sentence)
     for entry in comparison.failed:
-        print(printable(f"Failed: {entry.name}: {entry.error}"))
+        say("Failed: {name}: {why}", name=entry.name, why=entry.error)

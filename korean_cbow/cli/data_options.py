@@ -10,17 +10,15 @@ from korean_cbow.analysis.evaluation import TEST_SHARE, Trial, split_examples
 from korean_cbow.atomic import is_same_file
 from korean_cbow.bundled import SAMPLE_REVIEWS
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import note
+from korean_cbow.cli.output import heading, note, say, wants_json
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import DATASETS, dataset_files
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.targets import check_shared_labels
 
-DEMO = (
-    "This is a demo on a small sample of model-written, model-labelled reviews.\n"
-    "For real figures, run: korean-cbow evaluate --dataset nsmc"
-)
+_DEMO = Message("This is a demo on a small sample of model-written, model-labelled reviews.")
 
 
 @Parameter(name="*", group="Data")
@@ -36,6 +34,12 @@ class DataOptions:
     def is_demo(self, train: Path | None) -> bool:
         return not (train or self.test or self.dataset)
 
+    def mention_demo(self, train: Path | None) -> None:
+        if self.is_demo(train):
+            first, second = (note, note) if wants_json.get() else (heading, say)
+            first(_DEMO)
+            second(Message("For real figures, run: korean-cbow evaluate --dataset nsmc"))
+
     def files(self, train: Path | None) -> tuple[Path | None, Path | None]:
         """The training file and the test file."""
         if self.folds and (self.test or self.dataset):
@@ -45,7 +49,7 @@ class DataOptions:
         if train or self.test:
             raise InputError("Give --dataset or your own files, not both.")
         files = dataset_files(self.dataset)
-        note(f"Data: {DATASETS[self.dataset].credit}")
+        note("Data: {credit}", credit=DATASETS[self.dataset].credit)
         return files
 
     def trials(self, train: Path | None, reading: InputOptions, recipe: Recipe) -> list[Trial]:
@@ -54,7 +58,9 @@ class DataOptions:
             raise InputError("--test needs --train FILE to train on, or --model FILE.")
         for source in recipe.corpus_sources:
             if is_same_file(source, test or train):
-                raise InputError(f"The corpus {source} holds the test texts. Leave it out.")
+                raise InputError(
+                    "The corpus {path} holds the test texts. Leave it out.", path=source
+                )
         examples = reading.read(train)
         if test:
             trial = Trial(examples, reading.read(test))
@@ -62,7 +68,10 @@ class DataOptions:
             return [trial]
         trials = split_examples(examples, self.folds, recipe.random_state)
         if not self.folds:
-            note(f"Holding out {len(trials[0].test):,} texts (about {TEST_SHARE:.0%}) to test on.")
+            held = len(trials[0].test)
+            note(
+                "Holding out {n:,} texts (about {share:.0%}) to test on.", n=held, share=TEST_SHARE
+            )
         return trials
 
     def test_examples(

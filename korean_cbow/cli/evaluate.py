@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from korean_cbow.analysis.evaluation import evaluate_recipe
-from korean_cbow.analysis.evaluation.metrics import Evaluation, answer
-from korean_cbow.cli.data_options import DEMO, DataOptions
+from korean_cbow.analysis.evaluation.metrics import NO_LABEL, Evaluation, answer
+from korean_cbow.cli.data_options import DataOptions
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
+from korean_cbow.cli.output import note, print_json, print_table, say, titles, wants_json
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
-from korean_cbow.cli.result_options import ReportOptions, check_outputs
+from korean_cbow.cli.result_options import ReportPath, check_outputs, save_report
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message, Term
 from korean_cbow.model.file import load_model
 from korean_cbow.model.model import check_min_probability
-from korean_cbow.report.formatting import verdicts
-from korean_cbow.report.wording import phrases
+from korean_cbow.report.formatting import accuracy_name, verdicts
 from korean_cbow.tables.write import write_table
 
 _WIDEST_MATRIX = 15
@@ -25,11 +25,10 @@ def evaluate(
     model: Path | None = None,
     min_probability: float = 0.0,
     mistakes: Path | None = None,
-    page: ReportOptions = ReportOptions(),
+    report: ReportPath = None,
     data: DataOptions = DataOptions(),
     recipe: RecipeOptions = RecipeOptions(),
     reading: InputOptions = InputOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Measure accuracy on texts the model has not seen. With no file, run a demo.
 
@@ -45,7 +44,7 @@ def evaluate(
         Write the wrong answers to this file: .csv, .tsv, .xlsx, .json, .jsonl or .parquet.
     """
     check_min_probability(min_probability)
-    check_outputs([train, data.test, model, *recipe.files], table=mistakes, page=page.report)
+    check_outputs([train, data.test, model, *recipe.files], table=mistakes, page=report)
     if model is None:
         built = recipe.build()
         trials = data.trials(train, reading, built)
@@ -54,53 +53,45 @@ def evaluate(
         raise InputError("--model is already trained, so it takes no recipe options.")
     else:
         fitted = load_model(model)
-        evaluation = Evaluation(
-            answer(fitted, data.test_examples(train, reading, fitted), min_probability)
-        )
+        examples = data.test_examples(train, reading, fitted)
+        evaluation = Evaluation(answer(fitted, examples, min_probability))
 
     if mistakes:
-        write_table(evaluation.mistakes(), mistakes)
-        note(f"Wrote {evaluation.total - evaluation.correct:,} mistakes to {mistakes}.")
-    if json:
-        print_json(evaluation.summary() | {"recipe": fitted.recipe, "demo": data.is_demo(train)})
+        write_table(wrong := evaluation.mistakes(), mistakes)
+        note("Wrote {count:,} mistakes to {path}.", count=len(wrong), path=mistakes)
+    is_demo, described = data.is_demo(train), describe_recipe(fitted.recipe)
+    if wants_json.get():
+        print_json(evaluation.summary() | {"recipe": fitted.recipe, "demo": is_demo})
     else:
-        print(printable(f"Recipe: {describe_recipe(fitted.recipe)}"))
+        say("Recipe: {recipe}", recipe=described)
         _print_evaluation(evaluation)
-    if data.is_demo(train):
-        (note if json else print)(f"\n{DEMO}")
-    if page.report:
-        from korean_cbow.report.pages import write_evaluation
-
-        subtitle = describe_recipe(fitted.recipe)
-        write_evaluation(
-            evaluation, page.report, page.chosen_language, data.is_demo(train), subtitle
-        )
-        note(f"Wrote the report to {page.report}.")
+    data.mention_demo(train)
+    save_report("evaluation", report, evaluation=evaluation, demo=is_demo, subtitle=described)
 
 
 def _print_evaluation(evaluation: Evaluation) -> None:
-    low, high = evaluation.interval
-    print(
-        f"{'Exact matches' if evaluation.multi_label else 'Accuracy'}: {evaluation.accuracy:.2%} "
-        f"({evaluation.correct:,} of {evaluation.total:,}; 95% interval {low:.2%} to {high:.2%})\n"
-        f"Macro F1: {evaluation.macro_f1:.2%}"
-    )
+    facts = {"name": accuracy_name(evaluation), "it": evaluation}
+    interval = Message("95% interval {x[0]:.2%} to {x[1]:.2%}", x=evaluation.interval)
+    say("{name}: {it.accuracy:.2%} ({it.correct:,} of {it.total:,}; {ci})", ci=interval, **facts)
+    say("Macro F1: {score:.2%}", score=evaluation.macro_f1)
     if evaluation.calibration_error is not None:
-        print(f"Calibration error: {evaluation.calibration_error:.4f}")
+        say("Calibration error: {error:.4f}", error=evaluation.calibration_error)
     if answered := evaluation.unanswered and evaluation.total - evaluation.unanswered:
-        print(
-            f"No label for {evaluation.unanswered:,} texts, which count as wrong; "
-            f"{evaluation.correct / answered:.2%} of the rest are right."
+        say(
+            "No label for {count:,} texts, which count as wrong; {p:.2%} of the rest are right.",
+            count=evaluation.unanswered,
+            p=evaluation.correct / answered,
         )
-    for sentence in verdicts(evaluation, phrases("en")):
-        print(printable(sentence))
+    for sentence in verdicts(evaluation):
+        say(sentence)
     print()
-    print_table(evaluation.per_label.columns, evaluation.per_label.itertuples(index=False))
+    print_table(titles(evaluation.per_label.columns), evaluation.per_label.itertuples(index=False))
     if (confusion := evaluation.confusion) is None:
         return
     print()
     if len(confusion) <= _WIDEST_MATRIX:
-        print_table(["true \\ predicted", *confusion.columns], confusion.itertuples())
+        names = [Term(name) if name == NO_LABEL else name for name in confusion.columns]
+        print_table([Message("true \\ predicted"), *names], confusion.itertuples())
     else:
         pairs = evaluation.mistakes().value_counts(["label", "predicted"]).head(_WIDEST_MATRIX)
-        print_table(["true", "most often taken for", "texts"], pairs.reset_index().to_numpy())
+        print_table(titles(["true", "most often taken for", "texts"]), pairs.reset_index().values)

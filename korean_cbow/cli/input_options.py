@@ -1,17 +1,32 @@
-"""The options that say how to read a user's file."""
+"""The options that say which model to use, how to read a file and how to split its texts."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from korean_cbow.cli.output import note
+from korean_cbow.text.tokenizer import Tokenizer
+from korean_cbow.text.tokenizers import get_tokenizer
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from korean_cbow.tables.read.source import FilePath
-    from korean_cbow.tables.report import ReadReport
+    from korean_cbow.model.model import Model
+    from korean_cbow.tables.examples import ReadReport
+
+ModelPath = Annotated[
+    Path | None, Parameter(alias="-m", help="A saved model. By default, the bundled one.")
+]
+
+
+def open_model(path: Path | None) -> "Model":
+    from korean_cbow.model.file import load_model
+
+    if path is None:
+        note("Using the bundled sentiment model, trained on movie reviews. For yours: --model FILE")
+    return load_model(path)
 
 
 @Parameter(name="*", group="Input")
@@ -39,13 +54,40 @@ class InputOptions(TextOptions):
     multi_label: bool = False
     """Each row may have several labels."""
 
-    def read(self, path: "FilePath") -> "pd.DataFrame":
+    def read(self, path: Path) -> "pd.DataFrame":
         """Read labelled texts, noting the columns taken and the rows skipped."""
         return self.read_with_report(path)[0]
 
-    def read_with_report(self, path: "FilePath") -> tuple["pd.DataFrame", "ReadReport"]:
+    def read_with_report(self, path: Path) -> tuple["pd.DataFrame", "ReadReport"]:
         from korean_cbow.tables.examples import read_labelled
 
         examples, report = read_labelled(path, **vars(self))
-        note(report.describe())
+        for message in report.notes():
+            note(message)
         return examples, report
+
+
+@Parameter(name="*", group="Tokenizer")
+@dataclass(frozen=True, kw_only=True)
+class TokenizerOptions:
+    user_words: Path | None = None
+    """A file of words to keep whole, one a line (mecab, kiwi, komoran)."""
+    stop_words: Path | None = None
+    """A file of tokens to drop, one a line."""
+    drop_punctuation: bool = False
+    """Drop tokens that are only punctuation."""
+    keep_pos: str | None = None
+    """Keep only tokens whose tag starts with one of these, such as NN,VV,VA."""
+
+    @property
+    def any_set(self) -> bool:
+        return any(astuple(self))
+
+    def build(self, name: str) -> Tokenizer:
+        return get_tokenizer(
+            name,
+            user_words=self.user_words or (),
+            stop_words=self.stop_words or (),
+            drop_punctuation=self.drop_punctuation,
+            keep_pos=self.keep_pos or (),
+        )

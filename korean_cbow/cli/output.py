@@ -3,12 +3,13 @@
 import codecs
 import json
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
+from typing import Any
 
-from cyclopts import Parameter
+from korean_cbow.messages import Message, Term, as_message, translate
 
-JsonFlag = Annotated[bool, Parameter(name="--json", help="Print JSON instead of text.")]
+wants_json = ContextVar("wants_json", default=False)  # Whether the command line has --json.
 
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
@@ -18,10 +19,37 @@ def printable(value: object) -> str:
     return str(value).translate(_CONTROLS)
 
 
-def note(message: str) -> None:
-    """Tell the person something that is not a result."""
-    for line in message.splitlines():
+def say(message: str | Message, /, **fields: Any) -> None:
+    """Print a line of a result."""
+    print(printable(as_message(message, **fields)))
+
+
+def heading(message: str | Message, /, **fields: Any) -> None:
+    """Print a line of a result, after a blank one."""
+    print("\n" + printable(as_message(message, **fields)))
+
+
+def note(message: str | Message, /, **fields: Any) -> None:
+    """Tell the person something that is not a result.
+
+    With no fields a string is no template, so that this can be any function's `notify`.
+    """
+    text = str(as_message(message, **fields)) if fields else translate(str(message))
+    for line in text.splitlines():
         print(printable(line), file=sys.stderr)
+
+
+def print_result(value: Any, text: Message | Callable[[], None]) -> None:
+    """Print the value as JSON, or else a sentence or whatever `text` prints."""
+    if wants_json.get():
+        print_json(value)
+    else:
+        text() if callable(text) else say(text)
+
+
+def titles(columns: Iterable[str]) -> list[Term]:
+    """Headings for people, from column names that files and JSON keep in English."""
+    return [Term(column.replace("_", " ")) for column in columns]
 
 
 def print_json(value: Any) -> None:

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from korean_cbow.atomic import refuse_overwrite
-from korean_cbow.cli.input_options import TextOptions
-from korean_cbow.cli.model_option import ModelPath, open_model
-from korean_cbow.cli.output import JsonFlag, note, print_json, printable
+from korean_cbow.cli.input_options import ModelPath, TextOptions, open_model
+from korean_cbow.cli.output import note, print_json, printable, wants_json
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Term
 from korean_cbow.model.model import Columns, as_records, check_min_probability
 
 
@@ -20,11 +20,10 @@ def predict(
     *texts: str,
     model: ModelPath = None,
     file: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
     min_probability: float = 0.0,
     scheduler: str | None = None,
     reading: TextOptions = TextOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Label sentences or a file.
 
@@ -70,38 +69,33 @@ def predict(
         columns, rows = {"text": list(texts), **classify(texts)}, len(texts)
         write_batches([Batch(list(columns), list(columns.values()), range(rows))], output)
     elif file:
-        return _print_file(file, classify, options, json)
+        return _print_file(file, classify, options)
     else:
-        return _print_results(texts, classify(texts), json)
-    if json:
+        return _print_results(texts, classify(texts))
+    if wants_json.get():
         return print_json({"output": str(output), "rows": rows})
-    return note(f"Wrote {rows:,} row{'s' * (rows != 1)} to {output}.")
+    return note("Rows written to {path}: {count:,}.", count=rows, path=output)
 
 
-def _print_file(
-    file: Path, classify: Callable[[list[str]], Columns], options: dict[str, Any], json: bool
-) -> None:
+def _print_file(file: Path, classify: Callable[..., Columns], options: dict[str, Any]) -> None:
     from korean_cbow.tables.annotate import annotate_batches
     from korean_cbow.tables.write import encode_batches
 
     batches = annotate_batches(file, classify, **options)
-    if json or sys.stdout.isatty():
+    if wants_json.get() or sys.stdout.isatty():
         for batch in batches:
-            _print_results(batch.texts, batch.results, json)
+            _print_results(batch.texts, batch.results)
     else:
         sys.stdout.buffer.writelines(encode_batches((batch.joined() for batch in batches), ".tsv"))
 
 
-def _print_results(texts: Sequence[str], columns: Any, json: bool) -> None:
+def _print_results(texts: Sequence[str], columns: Any) -> None:
     for record in as_records(texts, columns):
-        if json:
+        if wants_json.get():
             print_json(record)
             continue
         labels = record.get("labels", [record.get("label")])
         pairs = zip(labels, record.get("probabilities", [record.get("probability")]), strict=True)
-        shown = (
-            f"- ({record['reason']})"
-            if record["reason"]
-            else ", ".join(f"{label} {p:.3f}" for label, p in pairs)
-        )
+        found = ", ".join(f"{label} {p:.3f}" for label, p in pairs if not record["reason"])
+        shown = f"- ({Term(record['reason'])})" if record["reason"] else found
         print(f"{printable(shown)}\t{printable(record['text'])}")

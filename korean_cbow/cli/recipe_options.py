@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from korean_cbow.cli.tokenizer_options import TokenizerOptions
+from korean_cbow.cli.input_options import TokenizerOptions
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message, Option
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
 from korean_cbow.training.recipe import Recipe
 
@@ -62,31 +63,30 @@ class RecipeOptions:
         values = {each.name: getattr(self, each.name) for each in fields(Recipe)}
         if self.tokenizer_options.any_set:
             values["tokenizer"] = self.tokenizer_options.build(self.tokenizer or DEFAULT_TOKENIZER)
-        values["embedding_params"] = key_values("--embedding-param", self.embedding_params or [])
+        values["embedding_params"] = key_values("embedding_params", self.embedding_params)
         if self.class_weight and "=" in self.class_weight:
-            values["class_weight"] = key_values("--class-weight", self.class_weight.split(","))
+            values["class_weight"] = key_values("class_weight", self.class_weight.split(","))
         recipe = Recipe(**values)
         recipe.check()
         return recipe
 
 
-def key_values(option: str, pairs: list[str]) -> dict[str, str]:
-    split = [pair.partition("=") for pair in pairs]
+def key_values(option: str, pairs: list[str] | None) -> dict[str, str]:
+    split = [pair.partition("=") for pair in pairs or []]
     for key, equals, _ in split:
         if not equals:
-            raise InputError(f"{option} takes KEY=VALUE, not {key!r}.")
+            raise InputError("{name} takes KEY=VALUE, not {x!r}.", name=Option(option), x=key)
     return {key.strip(): value.strip() for key, _, value in split}
 
 
-def describe_recipe(recipe: dict[str, Any]) -> str:
+def describe_recipe(recipe: dict[str, Any]) -> Message:
     """A fitted model's recipe in one line."""
-    parts = [f"{recipe['tokenizer']} tokens", f"{recipe['embedding']} embedding"]
+    vectors = Message("{embedding} embedding", **recipe)
     if recipe["vectors"]:
-        parts[-1] += f" with {recipe['vectors']} vectors"
+        vectors = Message("{embedding} embedding with {vectors} vectors", **recipe)
     if "coverage" in recipe:
-        parts[-1] += f" ({recipe['coverage']:.1%} of tokens covered)"
-    parts.append(f"{recipe['weighting']} weighting")
-    if recipe["weighting"] == "sif" and recipe["sif_a"]:
-        parts[-1] += f" (a={recipe['sif_a']:g})"
-    parts.append(f"k={recipe['n_neighbors']}" if recipe["n_neighbors"] else "prototypes")
-    return ", ".join(parts)
+        vectors = Message("{start} ({coverage:.1%} of tokens covered)", start=vectors, **recipe)
+    a = f" (a={recipe['sif_a']:g})" if recipe["weighting"] == "sif" and recipe["sif_a"] else ""
+    vote = f"k={recipe['n_neighbors']}" if recipe["n_neighbors"] else Message("prototypes")
+    facts = recipe | {"vectors": vectors, "a": a, "vote": vote}
+    return Message("{tokenizer} tokens, {vectors}, {weighting} weighting{a}, {vote}", **facts)

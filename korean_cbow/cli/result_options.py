@@ -1,48 +1,36 @@
 """The options that say where an analysis goes, shared by the commands that make one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from korean_cbow.atomic import check_writable, refuse_overwrite
-from korean_cbow.errors import InputError
-from korean_cbow.report.files import PAGE_ENDINGS, PICTURE_ENDINGS, check_ending
-from korean_cbow.report.wording import DEFAULT_LANGUAGE, Language
+from korean_cbow.cli.output import note
+from korean_cbow.messages import REPORT_LANGUAGE, current_language
+from korean_cbow.report import PAGE_ENDINGS, PICTURE_ENDINGS, check_ending
 from korean_cbow.tables.write import check_output
 
+Output = Path | None
 TablePath = Annotated[
-    Path | None,
+    Output,
     Parameter(alias="-o", help="Write the table to a .csv, .tsv, .xlsx, .json or .parquet file."),
 ]
 Seed = Annotated[int | None, Parameter(name="--seed", help="Another seed, for another draw.")]
+ReportPath = Annotated[Output, Parameter(help="Write an .html report, by default in Korean.")]
 
 
-@Parameter(name="*", group="Report")
-@dataclass(frozen=True, kw_only=True)
-class ReportOptions:
-    report: Path | None = None
-    """Write one .html page with charts, which works offline."""
-    language: Annotated[Language | None, Parameter(show_default=False)] = None
-    """The language of the page: ko (the default) or en."""
+def save_report(kind: str, path: Output, **values: object) -> None:
+    if path:
+        from korean_cbow.report.pages import write_page  # matplotlib takes long to load.
 
-    def __post_init__(self) -> None:
-        if self.language and not self.report:
-            raise InputError("--language is that of the report. Add --report FILE.html.")
-
-    @property
-    def chosen_language(self) -> Language:
-        return self.language or DEFAULT_LANGUAGE
+        write_page(kind, path, current_language(REPORT_LANGUAGE), **values)
+        note("Wrote the report to {path}.", path=path)
 
 
 def check_outputs(
-    inputs: Sequence[object],
-    *,
-    table: Path | None = None,
-    page: Path | None = None,
-    picture: Path | None = None,
+    inputs: Sequence[object], *, table: Output = None, page: Output = None, picture: Output = None
 ) -> None:
     """Refuse a name that cannot be written, or that an input has, before any long work."""
     if table:

@@ -2,18 +2,13 @@
 
 import sys
 
-from korean_cbow.cli.model_option import ModelPath, open_model
-from korean_cbow.cli.output import JsonFlag, note, print_json
+from korean_cbow.cli.input_options import ModelPath, open_model
+from korean_cbow.cli.output import note, print_result
+from korean_cbow.messages import Message
 from korean_cbow.server import run
 
 
-def serve(
-    *,
-    model: ModelPath = None,
-    host: str = run.HOST,
-    port: int = run.PORT,
-    json: JsonFlag = False,
-) -> None:
+def serve(*, model: ModelPath = None, host: str = run.HOST, port: int = run.PORT) -> None:
     """Serve a model over HTTP, with a page to try it.
 
     Parameters
@@ -27,12 +22,10 @@ def serve(
 
     def announce(url: str, is_private: bool) -> None:
         if not is_private:
-            kept = ", and read the training sentences that it keeps" if fitted.kept_texts else ""
-            note(f"Warning: anyone who can reach this port can use the model{kept}.")
-        if json:
-            print_json({"url": url})
-        else:
-            print(f"Serving on {url} (Ctrl+C stops it)")
+            note("Warning: anyone who can reach this port can use the model.")
+            if fitted.kept_texts:
+                note("They can also read the training sentences that it keeps.")
+        print_result({"url": url}, Message("Serving on {url} (Ctrl+C stops it)", url=url))
         sys.stdout.flush()
 
     run.serve(fitted, host, port, announce)

@@ -8,26 +8,22 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from korean_cbow.atomic import atomic_path, check_writable, refuse_overwrite
-from korean_cbow.cli.input_options import TextOptions
-from korean_cbow.cli.output import JsonFlag, note, print_json
-from korean_cbow.cli.tokenizer_options import TokenizerOptions
+from korean_cbow.cli.input_options import TextOptions, TokenizerOptions
+from korean_cbow.cli.output import note, print_json, wants_json
 from korean_cbow.errors import InputError
 from korean_cbow.text.stream import Columns, token_columns
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
-
-_NO_READING, _NO_OPTIONS = TextOptions(), TokenizerOptions()
 
 
 def tokenize(
     *texts: str,
     file: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
-    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
     tokenizer: str = DEFAULT_TOKENIZER,
     pos: bool = False,
     nouns: bool = False,
-    options: TokenizerOptions = _NO_OPTIONS,
-    reading: TextOptions = _NO_READING,
-    json: JsonFlag = False,
+    options: TokenizerOptions = TokenizerOptions(),
+    reading: TextOptions = TextOptions(),
 ) -> None:
     """Split texts into tokens: one text a line, with tabs between its tokens.
 
@@ -48,7 +44,7 @@ def tokenize(
     """
     if bool(texts) == (file is not None):
         raise InputError("Give either texts or --file FILE.")
-    if file is None and reading != _NO_READING:
+    if file is None and reading != TextOptions():
         raise InputError("--text-column, --encoding and --sheet need --file.")
     refuse_overwrite(output, file, options.user_words, options.stop_words)
     if output is not None:
@@ -61,9 +57,9 @@ def tokenize(
     batches = token_columns(options.build(tokenizer), source, pos=pos, nouns=nouns)
 
     if output is not None:
-        _save(batches, output, json)
-        note(f"Wrote {output}.")
-    elif json:
+        _save(batches, output)
+        note("Wrote {path}.", path=output)
+    elif wants_json.get():
         for batch in batches:
             for row in zip(*batch.values(), strict=True):
                 print_json(dict(zip(batch, row, strict=True)))
@@ -80,15 +76,15 @@ def _lines(batch: Columns) -> str:
     return "".join("\t".join(row) + "\n" for row in rows)
 
 
-def _save(batches: Iterable[Columns], output: Path, json: bool) -> None:
+def _save(batches: Iterable[Columns], output: Path) -> None:
     from korean_cbow.array_file import check_kind
     from korean_cbow.tables.read.source import file_ending
     from korean_cbow.tables.table import Batch
     from korean_cbow.tables.write import OUTPUT_ENDINGS, write_batches
 
     ending = file_ending(output)
-    if json and ending not in (".json", ".jsonl"):
-        raise InputError(f"--json does not fit the name {output}. End it in .jsonl or .json.")
+    if wants_json.get() and ending not in (".json", ".jsonl"):
+        raise InputError("--json does not fit the name {x}. End it in .jsonl or .json.", x=output)
     if ending in OUTPUT_ENDINGS and ending != ".tsv":
         tables = (Batch(list(it), list(it.values()), range(len(it["text"]))) for it in batches)
         write_batches(tables, output)

@@ -9,9 +9,10 @@ from cyclopts import Parameter
 from korean_cbow.array_file import check_replaceable
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, note, print_json, printable
+from korean_cbow.cli.output import note, print_result
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import dataset_files
@@ -20,9 +21,9 @@ from korean_cbow.training.targets import listed
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
 
-ModelOutput = Annotated[Path, Parameter(name=["--output", "-o"], help="The model file to write.")]
+ModelOutput = Annotated[Path, Parameter(alias="-o", help="The model file to write.")]
 Dataset = Annotated[str | None, Parameter(help="A public data set instead of a file: nsmc.")]
-TrainingFiles = Annotated[
+Files = Annotated[
     list[Path] | None,
     Parameter(name="--train", help="Labelled files. For a text in several, the last one counts."),
 ]
@@ -30,7 +31,7 @@ BUNDLED = "bundled"
 
 
 def train(
-    files: TrainingFiles = None,
+    files: Files = None,
     *,
     output: ModelOutput,
     dataset: Dataset = None,
@@ -38,7 +39,6 @@ def train(
     quantize: bool = False,
     recipe: RecipeOptions = RecipeOptions(),
     reading: InputOptions = InputOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Train a model and save it.
 
@@ -54,7 +54,7 @@ def train(
         raise InputError("--start-from keeps that model's recipe, so it takes no recipe options.")
     built = recipe.build()
     start = load_model(None if start_from == BUNDLED else start_from) if start_from else None
-    examples = read_training_examples(files, dataset, output, recipe, reading)
+    examples = read_files(files, dataset, output, recipe, reading)
     if start is None:
         model = Trainer(examples.text, examples.label).fit(built)
     elif start_from == BUNDLED:
@@ -62,7 +62,7 @@ def train(
     else:
         model = updated(start, examples.text, examples.label)
     save_model(model, output, quantize)
-    report_saved(model, output, json, {"rows": len(examples), "started_from": start_from})
+    report_saved(model, output, {"rows": len(examples), "started_from": start_from})
 
 
 def _from_best_start(bundled: Model, examples: pd.DataFrame) -> tuple[Model, str | None]:
@@ -71,24 +71,22 @@ def _from_best_start(bundled: Model, examples: pd.DataFrame) -> tuple[Model, str
     model, is_update, scores = best_start(bundled, examples)
     if scores:
         note(
-            f"Macro F1 on held-out rows: {scores[0]:.1%} from the bundled model, "
-            f"{scores[1]:.1%} from nothing."
+            "Macro F1 on held-out rows: {f1[0]:.1%} from the bundled model, "
+            "{f1[1]:.1%} from nothing.",
+            f1=scores,
         )
     elif not is_update:
         note(
-            f"The bundled model gives a text one of {listed(bundled.labels)}, which does not suit "
-            "these labels. Numbers can be renamed, as in --ratings 0=부정,1=긍정."
+            "The bundled model gives a text one of {labels}, which does not suit these labels. "
+            "Numbers can be renamed, as in --ratings 0=부정,1=긍정.",
+            labels=listed(bundled.labels),
         )
     note("Started from the bundled model." if is_update else "Started from nothing.")
     return model, BUNDLED if is_update else None
 
 
-def read_training_examples(
-    files: list[Path] | None,
-    dataset: str | None,
-    output: Path,
-    recipe: RecipeOptions,
-    reading: InputOptions,
+def read_files(
+    files: Files, dataset: Dataset, output: Path, recipe: RecipeOptions, reading: InputOptions
 ) -> pd.DataFrame:
     if bool(files) == (dataset is not None):
         raise InputError("Give a labelled file or --dataset, and not both.")
@@ -98,13 +96,13 @@ def read_training_examples(
     tables = [reading.read(file) for file in files]
     examples = joined_examples(tables)
     if replaced := sum(map(len, tables)) - len(examples):
-        note(f"Rows left out because a later file has their text: {replaced:,}.")
+        note("Rows left out because a later file has their text: {count:,}.", count=replaced)
     return examples
 
 
-def report_saved(model: Model, output: Path, json: bool, more: dict[str, Any]) -> None:
-    if json:
-        print_json({"model": str(output), "labels": model.labels, "recipe": model.recipe, **more})
-        return
-    size = f"{len(model.labels)} labels, {output.stat().st_size / 1e6:.1f} MB"
-    print(printable(f"Saved {output} ({size}): {describe_recipe(model.recipe)}"))
+def report_saved(model: Model, output: Path, more: dict[str, Any]) -> None:
+    size = Message("{n} labels, {mb:.1f} MB", n=len(model.labels), mb=output.stat().st_size / 1e6)
+    recipe = describe_recipe(model.recipe)
+    saved = Message("Saved {path} ({size}): {recipe}", path=output, size=size, recipe=recipe)
+    facts = {"model": str(output), "labels": model.labels, "recipe": model.recipe}
+    print_result(facts | more, saved)

@@ -2,27 +2,21 @@
 
 from korean_cbow.analysis.evaluation import tuning
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import JsonFlag, print_table
+from korean_cbow.cli.output import print_table, titles, wants_json
 from korean_cbow.cli.recipe_options import RecipeOptions
-from korean_cbow.cli.train import (
-    Dataset,
-    ModelOutput,
-    TrainingFiles,
-    read_training_examples,
-    report_saved,
-)
+from korean_cbow.cli.train import Dataset, Files, ModelOutput, read_files, report_saved
+from korean_cbow.messages import Message, Term
 from korean_cbow.model.file import save_model
 
 
 def tune(
-    files: TrainingFiles = None,
+    files: Files = None,
     *,
     output: ModelOutput,
     dataset: Dataset = None,
     seconds: float = tuning.DEFAULT_SECONDS,
     recipe: RecipeOptions = RecipeOptions(),
     reading: InputOptions = InputOptions(),
-    json: JsonFlag = False,
 ) -> None:
     """Search for the best recipe on the training data, and save its model.
 
@@ -34,16 +28,14 @@ def tune(
         The time budget, the final training included.
     """
     start = recipe.build()
-    tuned = tuning.tune(
-        read_training_examples(files, dataset, output, recipe, reading), start, seconds
-    )
+    tuned = tuning.tune(read_files(files, dataset, output, recipe, reading), start, seconds)
     save_model(tuned.model, output)
-    if not json:
+    if not wants_json.get():
         rows = [
-            (change, score, f"{took:.1f}", "yes" if kept else "")
+            (Term(change), score, f"{took:.1f}", Message("yes") if kept else "")
             for change, score, took, kept in tuned.trials.to_numpy()
         ]
-        print_table(["change", f"validation {tuned.metric}", "seconds", "kept"], rows)
+        print_table(titles(["change", f"validation {tuned.metric}", "seconds", "kept"]), rows)
         print()
     more = {"metric": tuned.metric, "trials": tuned.trials.to_dict("records")}
-    report_saved(tuned.model, output, json, more)
+    report_saved(tuned.model, output, more)

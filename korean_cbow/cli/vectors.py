@@ -1,45 +1,32 @@
-"""korean-cbow vectors: train, query, score and convert word vectors."""
+"""korean-cbow vectors: train, query, score, plot and convert word vectors."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
 from korean_cbow.atomic import check_writable, refuse_overwrite
-from korean_cbow.cli.output import JsonFlag, note, print_json, print_table, printable
+from korean_cbow.cli.input_options import TokenizerOptions
+from korean_cbow.cli.output import note, print_result, print_table, titles
 from korean_cbow.cli.recipe_options import key_values
-from korean_cbow.cli.tokenizer_options import TokenizerOptions
-from korean_cbow.embeddings.builders import (
-    DEFAULT_BUILDER,
-    DEFAULT_DIM,
-    build_vectors,
-    check_params,
-    check_sizes,
-)
+from korean_cbow.cli.result_options import Seed, TablePath, check_outputs
+from korean_cbow.embeddings import builders
 from korean_cbow.embeddings.corpus import TokenCorpus
 from korean_cbow.embeddings.formats.files import choose_format, what_is_lost
 from korean_cbow.embeddings.table import DEFAULT_TOP, WordVectors
-from korean_cbow.errors import check_name
+from korean_cbow.errors import InputError, check_name
+from korean_cbow.messages import Message
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER, TOKENIZERS
 
 app = App(name="vectors", help="Train, query, score, plot and convert word vectors.")
-app.command(
-    "korean_cbow.cli.plot:plot", name="plot", help="Draw words, similarities or learning curves."
-)
 
-TrustPickle = Annotated[
-    bool, Parameter(help="Load a gensim pickle, which can run any code: only if you trust it.")
-]
-Format = Annotated[
-    str | None,
-    Parameter(
-        help="kvec, word2vec, word2vec-binary, fasttext-binary, glove or swivel. "
-        "By default the output's ending decides."
-    ),
-]
+Trust = Annotated[bool, Parameter(help="Load a gensim pickle, which can run any code.")]
+Output = Annotated[Path, Parameter(alias="-o")]
 VectorFile = Annotated[Path, Parameter(help="A vector file of any supported format.")]
 Token = Annotated[str, Parameter(help="One token, as the tokenizer writes it.")]
 Top = Annotated[int, Parameter(help="How many words to list.")]
+
+_USUAL_WORDS = {"pca": 100, "tsne": 100, "similarity": 15}
 
 
 @app.command
@@ -47,16 +34,15 @@ def train(
     corpus: list[Path],
     /,
     *,
-    output: Annotated[Path, Parameter(alias="-o")],
-    embedding: str = DEFAULT_BUILDER,
+    output: Output,
+    embedding: str = builders.DEFAULT_BUILDER,
     embedding_param: list[str] | None = None,
-    dim: int = DEFAULT_DIM,
+    dim: int = builders.DEFAULT_DIM,
     random_state: Annotated[int | None, Parameter(name="--seed")] = None,
     tokenizer: str = DEFAULT_TOKENIZER,
     tokenized: bool = False,
-    tokenizer_options: TokenizerOptions | None = None,
-    format: Format = None,
-    json: JsonFlag = False,
+    options: TokenizerOptions = TokenizerOptions(),
+    format: str | None = None,
 ) -> None:
     """Train word vectors on text files.
 
@@ -78,30 +64,27 @@ def train(
         The tokenizer that splits the corpus, or that has split it.
     tokenized
         The corpus is already split into tokens by spaces.
+    format
+        kvec, word2vec, word2vec-binary, fasttext-binary, glove or swivel. By default the output's
+        ending decides.
     """
-    params = key_values("--embedding-param", embedding_param or [])
-    options = tokenizer_options or TokenizerOptions()
-    check_params(embedding, params)
-    check_sizes(dim, random_state)
+    params = key_values("embedding_params", embedding_param)
+    builders.check_params(embedding, params)
+    builders.check_sizes(dim, random_state)
     inputs = *corpus, params.get("start_from"), options.user_words, options.stop_words
     format = _checked_format(output, format, *inputs)
     tokens = TokenCorpus.build(options.build(tokenizer), sources=corpus, tokenized=tokenized)
-    vectors = build_vectors(embedding, tokens, dim=dim, random_state=random_state, params=params)
-    _save(vectors, output, format, json, tokens=tokens.token_count, history=vectors.history)
+    settings: dict[str, Any] = {"dim": dim, "random_state": random_state, "params": params}
+    vectors = builders.build_vectors(embedding, tokens, **settings)
+    _save(vectors, output, format, tokens=tokens.token_count, history=vectors.history)
 
 
 @app.command
 def similar(
-    vectors: VectorFile,
-    word: Token,
-    /,
-    *,
-    top: Top = DEFAULT_TOP,
-    trust_pickle: TrustPickle = False,
-    json: JsonFlag = False,
+    vectors: VectorFile, word: Token, /, *, top: Top = DEFAULT_TOP, trust_pickle: Trust = False
 ) -> None:
     """List the words nearest to a word."""
-    _print_words(WordVectors.load(vectors, trust_pickle).most_similar(word, top), json)
+    _print_words(WordVectors.load(vectors, trust_pickle).most_similar(word, top))
 
 
 @app.command
@@ -113,11 +96,10 @@ def analogy(
     /,
     *,
     top: Top = DEFAULT_TOP,
-    trust_pickle: TrustPickle = False,
-    json: JsonFlag = False,
+    trust_pickle: Trust = False,
 ) -> None:
     """A is to B as C is to what?"""
-    _print_words(WordVectors.load(vectors, trust_pickle).analogy(a, b, c, top), json)
+    _print_words(WordVectors.load(vectors, trust_pickle).analogy(a, b, c, top))
 
 
 @app.command
@@ -128,9 +110,8 @@ def score(
     *,
     tokenizer: str | None = None,
     weighting: Literal["sum", "sif"] = "sif",
-    output: Annotated[Path | None, Parameter(alias="-o")] = None,
-    trust_pickle: TrustPickle = False,
-    json: JsonFlag = False,
+    output: TablePath = None,
+    trust_pickle: Trust = False,
 ) -> None:
     """Score vectors on word-similarity, analogy and sentence-similarity files.
 
@@ -144,17 +125,13 @@ def score(
         For sentence pairs. By default the one that the vectors record, else mecab.
     weighting
         For sentence pairs.
-    output
-        Also write the table as CSV, xlsx, JSON or Parquet.
     """
     import pandas as pd
 
     from korean_cbow.analysis.word_tests.files import score_file, score_table
-    from korean_cbow.tables.write import check_output, write_table
+    from korean_cbow.tables.write import write_table
 
-    if output:
-        check_output(output)
-    refuse_overwrite(output, vectors, *tests)
+    check_outputs([vectors, *tests], table=output)
     table = WordVectors.load(vectors, trust_pickle)
     recorded = table.tokenizer_name if table.tokenizer_name in TOKENIZERS else None
     name = tokenizer or recorded or DEFAULT_TOKENIZER
@@ -163,24 +140,79 @@ def score(
     columns, rows = score_table(results)
     if output:
         write_table(pd.DataFrame(rows, columns=columns), output)
-    if json:
-        print_json(results)
+    print_result(results, lambda: print_table(titles(columns), rows))
+
+
+@app.command
+def plot(
+    vectors: Path,
+    /,
+    *words: str,
+    output: Output,
+    kind: Literal["pca", "tsne", "similarity", "curves"] = "pca",
+    top: int | None = None,
+    random_state: Seed = None,
+    trust_pickle: Trust = False,
+) -> None:
+    """Draw words, similarities or learning curves.
+
+    Parameters
+    ----------
+    vectors
+        The vector file.
+    words
+        The words to draw. By default the file's first words, which are its commonest.
+    output
+        The picture to write: .png, .svg or .pdf.
+    kind
+        A map of the words by pca or tsne, a heat map of their similarity, or learning curves.
+    top
+        With no words, how many to draw: by default 100 on a map and 15 on a heat map.
+    """
+    from korean_cbow.analysis.word_views import word_cosines, word_points
+    from korean_cbow.report.canvas import save_picture
+    from korean_cbow.report.word_plots import learning_curves, similarity_map, word_map
+
+    check_outputs([vectors], picture=output)
+    if top is not None and (words or top < 2):
+        raise InputError("Give words, or --top with a number from 2 up, but not both.")
+    if kind == "curves" and (words or top):
+        raise InputError("Learning curves take no words and no --top.")
+    if random_state is not None and kind != "tsne":
+        raise InputError("--seed applies only to --kind tsne.")
+    table = WordVectors.load(vectors, trust_pickle)
+    drawn: dict[str, Any]
+    if kind == "curves":
+        figure, drawn = learning_curves(table.history), {"history": table.history}
+    elif kind == "similarity":
+        cosines = word_cosines(table, words or table.words[: top or _USUAL_WORDS[kind]])
+        figure = similarity_map(cosines)
+        drawn = {"words": cosines.index, "cosines": cosines.to_numpy()}
     else:
-        print_table(columns, rows)
+        chosen = words or table.words[: top or _USUAL_WORDS[kind]]
+        points = word_points(table, chosen, kind, random_state)
+        figure, drawn = word_map(points), {"words": points.index, "points": points.to_numpy()}
+    save_picture(figure, output)
+    result = {"output": str(output), "kind": kind, **drawn}
+    print_result(result, Message("Wrote {path}.", path=output))
 
 
 @app.command
 def convert(
-    vectors: VectorFile,
-    output: Annotated[Path, Parameter(alias="-o")],
-    *,
-    format: Format = None,
-    trust_pickle: TrustPickle = False,
-    json: JsonFlag = False,
+    vectors: VectorFile, output: Output, *, format: str | None = None, trust_pickle: Trust = False
 ) -> None:
-    """Write a vector file in another format."""
+    """Write a vector file in another format.
+
+    Parameters
+    ----------
+    output
+        The vector file to write. Only .kvec keeps everything.
+    format
+        kvec, word2vec, word2vec-binary, fasttext-binary, glove or swivel. By default the output's
+        ending decides.
+    """
     format = _checked_format(output, format, vectors)
-    _save(WordVectors.load(vectors, trust_pickle), output, format, json)
+    _save(WordVectors.load(vectors, trust_pickle), output, format)
 
 
 def _checked_format(output: Path, format: str | None, *inputs: object) -> str:
@@ -189,19 +221,15 @@ def _checked_format(output: Path, format: str | None, *inputs: object) -> str:
     return choose_format(output, format)
 
 
-def _save(vectors: WordVectors, output: Path, format: str, json: bool, **figures: object) -> None:
+def _save(vectors: WordVectors, output: Path, format: str, **figures: object) -> None:
     vectors.save(output, format)
-    if lost := what_is_lost(vectors, format):
-        note(f"The {format} format leaves out {', '.join(lost)}; a .kvec file keeps everything.")
-    if json:
-        sizes = {"words": len(vectors), "dim": vectors.dim}
-        print_json({"output": str(output), "format": format, **sizes, **figures})
-    else:
-        print(printable(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {output}."))
+    if lost := ", ".join(map(str, what_is_lost(vectors, format))):
+        note("The {x} format leaves out {y}; a .kvec file keeps everything.", x=format, y=lost)
+    facts = {"output": str(output), "format": format, "words": len(vectors), "dim": vectors.dim}
+    wrote = Message("Wrote {words:,} words of {dim} dimensions to {output}.", **facts)
+    print_result(facts | figures, wrote)
 
 
-def _print_words(words: list[tuple[str, float]], json: bool) -> None:
-    if json:
-        print_json([{"word": word, "cosine": cosine} for word, cosine in words])
-    else:
-        print_table(["word", "cosine"], words)
+def _print_words(words: list[tuple[str, float]]) -> None:
+    listed = [{"word": word, "cosine": cosine} for word, cosine in words]
+    print_result(listed, lambda: print_table(titles(["word", "cosine"]), words))

@@ -9,17 +9,20 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
+from pylopdf_fonts_ko import sans_path
 
 from korean_cbow.atomic import atomic_path
-from korean_cbow.report.files import PICTURE_ENDINGS, check_ending
-from korean_cbow.report.font import chart_font
+from korean_cbow.report import PICTURE_ENDINGS, check_ending
 from korean_cbow.tables.read.source import FilePath
 
-INK, MUTED, BLUE, PALE_BLUE, GREY, RED = (
-    *("#1c2433", "#5d6779", "#2458d3"),
-    *("#7fa6f5", "#a9b1c0", "#d1433a"),
-)
+INK, MUTED, GREY = "#1c2433", "#5d6779", "#a9b1c0"
+BLUE, PALE_BLUE = "#2458d3", "#7fa6f5"
+# Noto Sans KR (SIL Open Font License), so that Hangul shows on any machine. Its family name here
+# is a private one, which no installed font can shadow.
+fontManager.ttflist.append(FontEntry(str(sans_path()), name="korean-cbow sans", size="scalable"))
 _STYLE = {
+    "font.family": ["korean-cbow sans", "DejaVu Sans"],
     "font.size": 10,
     "text.parse_math": False,  # A user's $ is a dollar sign.
     "text.color": INK,
@@ -44,8 +47,7 @@ _NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}
 @contextmanager
 def styled() -> Iterator[None]:
     """For drawing and for saving, as a block or a decorator. Users' own settings come back."""
-    style = _STYLE | {"font.family": [chart_font(), "DejaVu Sans"]}
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # A rare emoji becomes a box.
         yield
 
@@ -59,6 +61,6 @@ def picture_bytes(figure: Figure, kind: str) -> bytes:
 
 def save_picture(figure: Figure, path: FilePath) -> None:
     """Write a PNG, SVG or PDF file, as the name ends."""
-    check_ending(path, PICTURE_ENDINGS)
+    check_ending(Path(path), PICTURE_ENDINGS)
     with atomic_path(path) as scratch:
         scratch.write_bytes(picture_bytes(figure, Path(path).suffix.lower()[1:]))

@@ -9,9 +9,10 @@ from matplotlib.ticker import PercentFormatter
 
 from korean_cbow.analysis.clustering import Clustering
 from korean_cbow.analysis.comparison import Comparison
+from korean_cbow.messages import Message, Term, translate
 from korean_cbow.report.canvas import BLUE, GREY, PALE_BLUE, styled
+from korean_cbow.report.confusion import MOST_LABELS
 from korean_cbow.report.formatting import shorten, standing
-from korean_cbow.report.wording import Phrases
 
 _WIDTH = 10.5
 _STANDINGS = {"best": BLUE, "unclear": PALE_BLUE, "significant": GREY}
@@ -19,7 +20,7 @@ _MOST_NAMED_CLUSTERS = 20
 
 
 @styled()
-def ranking_chart(comparison: Comparison, say: Phrases) -> Figure:
+def ranking_chart(comparison: Comparison) -> Figure:
     """Each recipe's score with its interval, and beside it the time to fit."""
     table = pd.DataFrame(rows := comparison.rows[: len(comparison.ranked)])
     standings, places = np.array(list(map(standing, rows))), np.arange(len(table))
@@ -29,7 +30,7 @@ def ranking_chart(comparison: Comparison, say: Phrases) -> Figure:
     for name, colour in _STANDINGS.items():
         if (part := table[standings == name]).empty:
             continue
-        legend = say[name] if name == "best" else f"{say['gap']}: {say[name]}"
+        legend = translate(name) if name == "best" else str(Message("Gap: {gap}", gap=Term(name)))
         scores.plot(part[score], part.index, "o", color=colour, label=legend)
         if score == "accuracy":
             scores.hlines(part.index, part.accuracy_low, part.accuracy_high, colour, lw=2)
@@ -41,22 +42,24 @@ def ranking_chart(comparison: Comparison, say: Phrases) -> Figure:
             f"{value:.1%}", (end, place), (7, 0), textcoords="offset points", va="center", size=9
         )
     scores.set_yticks(places, [shorten(entry.name, 45) for entry in comparison.ranked])
-    interval = f" ({say['interval']})" if score == "accuracy" else ""
-    scores.set(xlabel=say[score] + interval, ylim=(len(table) - 0.4, -0.6), xmargin=0.1)
+    title = translate("Accuracy (95% interval)" if score == "accuracy" else "Macro F1")
+    scores.set(xlabel=title, ylim=(len(table) - 0.4, -0.6), xmargin=0.1)
     if score == "macro_f1":  # With no intervals to give scale, a tight axis would inflate gaps.
         scores.set_xlim(0, 1.1 * table.macro_f1.max() or 1)
     scores.xaxis.set_major_formatter(PercentFormatter(1))
     scores.grid()
-    times.set(xlabel=say["fit_seconds"], xmargin=0.25)
+    times.set(xlabel=translate("Fit, s"), xmargin=0.25)
     figure.legend(loc="outside upper right", ncols=3, handletextpad=0.1)
     return figure
 
 
 @styled()
-def label_chart(per_label: pd.DataFrame, say: Phrases) -> Figure:
-    """Bars of precision, recall and F1, a row for each label."""
+def label_chart(per_label: pd.DataFrame) -> Figure:
+    """Bars of precision, recall and F1, a row for each label; of many, for the weakest."""
+    if len(per_label) > MOST_LABELS:
+        per_label = per_label.sort_values(["f1", "support"], ascending=[True, False])[:MOST_LABELS]
     figure = Figure((_WIDTH, 0.65 + 0.27 * len(per_label)))
-    columns = {"precision": say["precision"], "recall": say["recall"], "f1": "F1"}
+    columns = {"precision": translate("Precision"), "recall": translate("Recall"), "f1": "F1"}
     places = np.arange(len(per_label))
     for axes, column in zip(figure.subplots(1, 3, sharey=True), columns, strict=True):
         colour = BLUE if column == "f1" else PALE_BLUE

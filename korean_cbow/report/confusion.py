@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from korean_cbow.analysis.evaluation.metrics import Evaluation
-from korean_cbow.report.wording import Phrases
+from korean_cbow.messages import translate
 
 MOST_LABELS = 20
 _OTHERS, _NONE = -2, -1  # The last two columns.
@@ -22,7 +22,7 @@ class Confusion:
     is_cut: bool
 
 
-def confusion_of(evaluation: Evaluation, say: Phrases) -> Confusion:
+def confusion_of(evaluation: Evaluation) -> Confusion:
     outcomes = Counter(_outcomes(evaluation))
     support = evaluation.per_label.set_index("label").support
     labels = support.index.tolist()
@@ -39,7 +39,8 @@ def confusion_of(evaluation: Evaluation, say: Phrases) -> Confusion:
             columns = {place.get(label, _OTHERS) for label in taken_for} or {_NONE}
             counts[place[truth], list(columns)] += count
     shown = np.append(np.ones(len(labels), bool), counts[:, _OTHERS:].any(axis=0))
-    table = pd.DataFrame(counts, labels, [*labels, say["others"], say["none"]]).loc[:, shown]
+    names = [*labels, translate("(others)"), translate("(none)")]
+    table = pd.DataFrame(counts, labels, names).loc[:, shown]
     shares = table.to_numpy() / np.maximum(support[labels].to_numpy(), 1)[:, None]
     return Confusion(table, shares, is_cut)
 

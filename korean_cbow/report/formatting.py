@@ -1,12 +1,13 @@
 """Results as short strings, the same in a terminal and on a page."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from korean_cbow.analysis.comparison import Comparison
 from korean_cbow.analysis.evaluation.metrics import Evaluation
-from korean_cbow.report.wording import Phrases
+from korean_cbow.messages import Message, translate
 from korean_cbow.training.targets import listed
 
 _LOPSIDED = 0.8  # The share of the commonest label.
@@ -30,26 +31,29 @@ def cell(value: Any) -> str:
 
 
 def standing(row: dict[str, Any]) -> str:
-    """A ranked row's key among the phrases."""
+    """How a ranked row compares with the best."""
     return {None: "best", True: "significant", False: "unclear"}[row["significant"]]
 
 
-def ranking(comparison: Comparison, say: Phrases) -> pd.DataFrame:
-    """The ranked table, under headers in the reader's language."""
-    accuracy = "exact_matches" if comparison.ranked[0].evaluation.multi_label else "accuracy"
+def accuracy_name(evaluation: Evaluation) -> str:
+    return translate("Exact matches" if evaluation.multi_label else "Accuracy")
+
+
+def ranking(comparison: Comparison) -> pd.DataFrame:
+    """The ranked table. Whoever shows it translates the headers."""
     rows = [
         {
             "#": str(row["rank"]),
-            **{say[name]: row[name] for name in ("tokenizer", "embedding", "weighting")},
-            say[accuracy]: f"{row['accuracy']:.2%}",
-            say["interval"]: f"{100 * row['accuracy_low']:.1f}-{100 * row['accuracy_high']:.1f}",
-            say["macro_f1"]: f"{row['macro_f1']:.2%}",
-            say["gap"]: say[standing(row)],
+            **{name.title(): row[name] for name in ("tokenizer", "embedding", "weighting")},
+            accuracy_name(comparison.ranked[0].evaluation): f"{row['accuracy']:.2%}",
+            "95% interval": f"{100 * row['accuracy_low']:.1f}-{100 * row['accuracy_high']:.1f}",
+            "Macro F1": f"{row['macro_f1']:.2%}",
+            "Gap": translate(standing(row)),
             "a": _optional(row["sif_a"], "g"),
             "k": _optional(row["n_neighbors"], "d"),
-            say["coverage"]: _optional(row["coverage"], ".1%"),
-            say["fit_seconds"]: f"{row['fit_seconds']:.1f}",
-            say["size"]: f"{row['model_bytes'] / 1e6:.1f}",
+            "Coverage": _optional(row["coverage"], ".1%"),
+            "Fit, s": f"{row['fit_seconds']:.1f}",
+            "MB": f"{row['model_bytes'] / 1e6:.1f}",
         }
         for row in comparison.rows[: len(comparison.ranked)]
     ]
@@ -60,19 +64,43 @@ def _optional(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def verdicts(evaluation: Evaluation, say: Phrases) -> list[str]:
+def ranking_notes(evaluation: Evaluation) -> Iterator[Message]:
+    """How the recipes were ranked."""
+    yield Message(
+        "The gap to the best is judged by McNemar's exact test at 5%, corrected for all pairs. "
+        "Fit time includes tokenizing and embedding."
+    )
+    if evaluation.multi_label:
+        yield Message(
+            "With several labels a text, the rank follows macro F1 "
+            "and the gap is a sign test on each text's F1."
+        )
+
+
+def verdicts(evaluation: Evaluation) -> Iterator[Message]:
     """What a reader must know before trusting the accuracy, in plain sentences."""
-    guess, score = evaluation.baseline
-    sentences = [say["baseline"].format(cell(guess), score)]
+    guess, score = cell(evaluation.baseline.label), evaluation.baseline.accuracy
+    yield Message("Always guessing the commonest answer ({x}) scores {p:.2%}.", x=guess, p=score)
     if not evaluation.beats_baseline:
-        sentences.append(say["no_better"])
+        yield Message(
+            "In accuracy, the model is no better than that guess, as far as these texts can tell."
+        )
     if score > _LOPSIDED:
-        sentences.append(say["lopsided"])
+        yield Message(
+            "With one label this common, accuracy says little. "
+            "Read each label's precision and recall."
+        )
     if missed := evaluation.never_found:
-        sentences.append(say["never_found"].format(listed(missed)))
-    if (rest := evaluation.accuracy_without_overlap) is not None:
-        overlap = evaluation.overlap
-        sentences.append(say["overlap"].format(overlap, overlap / evaluation.total, rest))
+        yield Message("The model never found these labels: {labels}", labels=listed(missed))
+    if evaluation.accuracy_without_overlap is not None:
+        yield Message(
+            "{it.overlap:,} test texts ({share:.1%}) are near copies of training texts. "
+            "On the others, accuracy is {it.accuracy_without_overlap:.2%}.",
+            it=evaluation,
+            share=evaluation.overlap / evaluation.total,
+        )
     elif evaluation.overlap:
-        sentences.append(say["all_overlap"])
-    return sentences
+        yield Message(
+            "Every test text is a near copy of a training text, "
+            "so this score says nothing about new texts."
+        )

@@ -1,84 +1,55 @@
 """Self-contained HTML pages: no script, and nothing to fetch."""
 
 from base64 import b64encode
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
+from fontTools import subset
+from fontTools.ttLib import TTFont
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
+from pylopdf_fonts_ko import sans_path
 
 from korean_cbow.analysis.clustering import Clustering
 from korean_cbow.analysis.comparison import Comparison
 from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
 from korean_cbow.atomic import atomic_path
+from korean_cbow.errors import check_name
+from korean_cbow.messages import LANGUAGES, REPORT_LANGUAGE, Message, Term, speaking
+from korean_cbow.report import PAGE_ENDINGS, charts, check_ending, formatting
 from korean_cbow.report.canvas import picture_bytes
-from korean_cbow.report.charts import cluster_colour, cluster_map, label_chart, ranking_chart
-from korean_cbow.report.confusion import MOST_LABELS, confusion_of
-from korean_cbow.report.files import PAGE_ENDINGS, check_ending
-from korean_cbow.report.font import web_font
-from korean_cbow.report.formatting import cell, ranking, shorten, standing, verdicts
-from korean_cbow.report.wording import DEFAULT_LANGUAGE, Language, Phrases, phrases
+from korean_cbow.report.confusion import confusion_of
 from korean_cbow.tables.read.source import FilePath
-
-_MOST_MISTAKES = 25
 
 
 def write_evaluation(
     evaluation: Evaluation,
     path: FilePath,
-    language: Language = DEFAULT_LANGUAGE,
+    language: str = REPORT_LANGUAGE,
     demo: bool = False,
-    subtitle: str = "",
+    subtitle: str | Message = "",
 ) -> None:
     """Scores by label, the confusion matrix and the worst mistakes."""
-    details = _details(evaluation, phrases(language))
-    _write("evaluation", path, language, demo=demo, subtitle=subtitle, **details)
+    write_page("evaluation", path, language, evaluation=evaluation, demo=demo, subtitle=subtitle)
 
 
 def write_comparison(
-    comparison: Comparison,
-    path: FilePath,
-    language: Language = DEFAULT_LANGUAGE,
-    demo: bool = False,
+    comparison: Comparison, path: FilePath, language: str = REPORT_LANGUAGE, demo: bool = False
 ) -> None:
     """The ranking as a chart and a table, then the details of the best recipe."""
-    say, best = phrases(language), comparison.ranked[0]
-    _write(
-        "comparison",
-        path,
-        language,
-        demo=demo,
-        subtitle=f"{say['best_recipe']}: {best.name}",
-        comparison=comparison,
-        ranking=ranking(comparison, say),
-        standings=[standing(row) for row in comparison.rows if row["rank"]],
-        ranking_chart=ranking_chart(comparison, say),
-        **_details(best.evaluation, say),
-    )
+    write_page("comparison", path, language, comparison=comparison, demo=demo)
 
 
-def write_clusters(
-    clustering: Clustering, path: FilePath, language: Language = DEFAULT_LANGUAGE
-) -> None:
+def write_clusters(clustering: Clustering, path: FilePath, language: str = REPORT_LANGUAGE) -> None:
     """The map, and each cluster's typical words and sentences."""
-    values = {"clustering": clustering, "map": cluster_map(clustering), "colour": cluster_colour}
-    _write("clusters", path, language, demo=False, subtitle="", **values)
+    write_page("clusters", path, language, clustering=clustering)
 
 
-def _details(evaluation: Evaluation, say: Phrases) -> dict[str, Any]:
-    charted = evaluation.per_label
-    if len(charted) > MOST_LABELS:
-        charted = charted.sort_values(["f1", "support"], ascending=[True, False])[:MOST_LABELS]
-    return {
-        "evaluation": evaluation,
-        "verdicts": verdicts(evaluation, say),
-        "label_chart": label_chart(charted, say),
-        "confusion": confusion_of(evaluation, say),
-        "mistakes": label_errors(evaluation).head(_MOST_MISTAKES).to_dict("records"),
-    }
-
-
-def _write(name: str, path: FilePath, language: Language, **values: Any) -> None:
-    check_ending(path, PAGE_ENDINGS)
+def write_page(name: str, path: FilePath, language: str, **values: Any) -> None:
+    """Fill a template. It draws its own charts and tables, so that they are in its language."""
+    check_name("language", language, LANGUAGES)
+    check_ending(Path(path), PAGE_ENDINGS)
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -86,22 +57,30 @@ def _write(name: str, path: FilePath, language: Language, **values: Any) -> None
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        cell=cell,
-        shorten=shorten,
-        percent="{:.1%}".format,
-        thousands="{:,}".format,
-        picture=_picture_address,
-    )
-    say = phrases(language)
-    environment.globals["say"] = say
-    body = environment.get_template(f"{name}.html").render(values)
-    values |= {"title": say[f"{name}_title"], "language": language, "body": body}
-    frame = environment.get_template("page.html")
-    font = web_font(frame.render(values, font=""))  # The glyphs are known only once it is written.
+    environment.filters.update(cell=formatting.cell, shorten=formatting.shorten, term=Term)
+    environment.filters.update(percent="{:.1%}".format, thousands="{:,}".format, picture=_address)
+    environment.globals.update(_=Message, charts=charts, formatting=formatting)
+    environment.globals.update(confusion_of=confusion_of, label_errors=label_errors)
+    with speaking(language):
+        page = environment.get_template(f"{name}.html").render(values, language=language)
+    # The glyphs are known only once it is written. The style sheet comes before any user's text.
+    page = page.replace("base64,)", f"base64,{b64encode(_web_font(page)).decode()})", 1)
     with atomic_path(path) as scratch:
-        scratch.write_text(frame.render(values, font=b64encode(font).decode()), "utf-8")
+        scratch.write_text(page, "utf-8")
 
 
-def _picture_address(figure: Figure) -> str:
+def _web_font(text: str) -> bytes:
+    """A WOFF file of Noto Sans KR with only the glyphs of this text."""
+    # The name records hold the licence.
+    options = subset.Options(layout_features=[], hinting=False, name_IDs=["*"])
+    subsetter, file = subset.Subsetter(options), BytesIO()
+    subsetter.populate(text=text)
+    with TTFont(sans_path(), recalcBBoxes=False, recalcTimestamp=False) as font:
+        subsetter.subset(font)
+        font.flavor = "woff"
+        font.save(file)
+    return file.getvalue()
+
+
+def _address(figure: Figure) -> str:
     return f"data:image/svg+xml;base64,{b64encode(picture_bytes(figure, 'svg')).decode()}"

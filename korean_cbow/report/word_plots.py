@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import translate
 from korean_cbow.report.canvas import BLUE, INK, styled
 from korean_cbow.report.formatting import shorten
 
@@ -36,7 +37,7 @@ def similarity_map(cosines: pd.DataFrame) -> Figure:
     figure = Figure((side + 1, side))
     axes = figure.subplots()
     image = axes.imshow(cosines, cmap="RdBu", vmin=-1, vmax=1)
-    figure.colorbar(image, shrink=0.7, label="cosine")
+    figure.colorbar(image, shrink=0.7, label=translate("cosine"))
     axes.set_xticks(range(count), words, rotation=60, ha="right", rotation_mode="anchor", color=INK)
     axes.set_yticks(range(count), words)
     if count <= _MOST_NUMBERED:
@@ -59,7 +60,7 @@ def learning_curves(history: Sequence[Mapping[str, float]]) -> Figure:
     panels = figure.subplots(1, table.shape[1], squeeze=False)[0]
     for axes, (name, values) in zip(panels, table.items(), strict=True):
         axes.plot(values, ".-", color=BLUE)
-        axes.set(xlabel="epoch", title=str(name).replace("_", " "))
+        axes.set(xlabel=translate("epoch"), title=translate(str(name).replace("_", " ")))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid()
     return figure

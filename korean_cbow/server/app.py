@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from mimetypes import MimeTypes
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,25 +14,20 @@ from fastapi.responses import FileResponse
 from pydantic import TypeAdapter
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import catalogue, current_language
 from korean_cbow.model import explain as explaining
 from korean_cbow.model.model import Model, as_records
 from korean_cbow.server import schemas, uploads
-from korean_cbow.server.bodies import describe, documented_body, parse, read_body
 from korean_cbow.server.guard import Guard
-from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS
-from korean_cbow.server.refusals import TooLargeError
+from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS, TooLargeError
+from korean_cbow.server.schemas import describe, documented_body, parse, read_body
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 
 _THREADS = 4  # Enough that short requests pass a long one; more only queue for the GIL.
 _PAGE = Path(__file__).with_name("page")
-# Named here because Windows takes media types from the registry, where .js may be text/plain.
-_MEDIA_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+# Python's own table. Its module-level one reads Windows' registry, where .js may be text/plain.
+_MEDIA_TYPES = MimeTypes().types_map[True]
 _to_json = TypeAdapter[Any](Any).dump_json
 
 
@@ -53,10 +49,11 @@ def create_app(model: Classifier, hosts: Sequence[str] | None = LOOPBACK_NAMES) 
         exception_handlers={RequestValidationError: _refuse_query},
     )
     app.state.model, app.state.threads = model, ThreadPoolExecutor(_THREADS)
-    app.state.upload_turn = asyncio.Lock()
+    app.state.upload_turn, app.state.language = asyncio.Lock(), current_language()
     app.add_middleware(Guard)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     app.include_router(_api(model))
+    app.get("/ko.js", include_in_schema=False)(_send_catalogue)
     for file in _PAGE.iterdir():
         _add_page_file(app, file)
     return app
@@ -105,10 +102,8 @@ def _predictions(model: Classifier, body: bytes) -> list[dict[str, Any]]:
 
 def _explanations(model: Model, body: bytes) -> list[explaining.Explanation]:
     asked = parse(schemas.ExplainRequest, body)
-    if sum(map(len, asked.texts)) > MAX_EXPLAINED_CHARACTERS:
-        raise TooLargeError(
-            f"At most {MAX_EXPLAINED_CHARACTERS:,} characters are explained at a time. Send less."
-        )
+    if sum(map(len, asked.texts)) > (most := MAX_EXPLAINED_CHARACTERS):
+        raise TooLargeError("At most {n:,} characters are explained at a time. Send less.", n=most)
     return [explaining.explain(model, text, asked.label) for text in asked.texts]
 
 
@@ -120,7 +115,14 @@ async def _answer(request: Request, work: Callable[[Any, bytes], object]) -> Res
 
 
 async def _refuse_query(request: Request, error: RequestValidationError) -> Response:
-    raise InputError(describe(error.errors()))
+    fault = error.errors()[0]
+    raise InputError(describe(fault, fault["loc"][1]))  # The first step is "query".
+
+
+async def _send_catalogue() -> Response:
+    # gettext has no public way to list a catalogue; Django's JavaScriptCatalog reads this too.
+    korean = _to_json(vars(catalogue())["_catalog"])
+    return Response(b"export default " + korean, media_type=_MEDIA_TYPES[".js"])
 
 
 def _add_page_file(app: FastAPI, file: Path) -> None:

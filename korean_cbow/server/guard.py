@@ -1,16 +1,21 @@
-"""Turning every failure into an answer, so that no user's text reaches a log."""
+"""Turning every failure into an answer in the client's language. No user's text reaches a log."""
 
 import logging
+import re
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from korean_cbow.errors import InputError
-from korean_cbow.server.refusals import TooLargeError, UnclearColumnError
+from korean_cbow.messages import LANGUAGES, Message, speaking
+from korean_cbow.server.limits import TooLargeError
+from korean_cbow.tables.cells import without_surrogates
+from korean_cbow.tables.layout.columns import ColumnError
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -21,6 +26,12 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"cache-control", b"no-store"),
 ]
+_FIELD_TITLES = {  # As in page/index.html.
+    "text_column": Message("Text column"),
+    "sheet": Message("Sheet"),
+    "encoding": Message("Encoding"),
+    "min_probability": Message("Minimum probability"),
+}
 _log = logging.getLogger(__name__)
 
 
@@ -35,35 +46,56 @@ class Guard:
             return await self.app(scope, receive, send)
         started = False
 
-        async def send_guarded(message: Message) -> None:
+        async def send_guarded(message: Any) -> None:
             nonlocal started
             if message["type"] == "http.response.start":
                 started, message["headers"] = True, [*message["headers"], *_HEADERS]
             await send(message)
 
-        answer = self.app
-        if scope["method"] == "POST" and _is_from_another_site(scope):
-            answer = JSONResponse({"detail": "Other sites' pages may not use this server."}, 403)
+        answer, site = self.app, Headers(scope=scope).get("sec-fetch-site")
+        if scope["method"] == "POST" and site in ("cross-site", "same-site"):
+            answer = _answer(Message("Other sites' pages may not use this server."), 403, scope)
         try:
             await answer(scope, receive, send_guarded)
         except ClientDisconnect:
             pass
         except Exception as error:
-            problem, status = _problem(error)
+            answer = _answer_for(error, scope)
             if not started:
-                await JSONResponse(problem, status)(scope, receive, send_guarded)
+                await answer(scope, receive, send_guarded)
 
 
-def _is_from_another_site(scope: Scope) -> bool:
-    return Headers(scope=scope).get("sec-fetch-site") in ("cross-site", "same-site")
+def worded(message: Message, scope: Scope, longest: int | None = None) -> str | dict[str, str]:
+    """For the page, in every language and with its fields' titles, so that its switch can choose.
+
+    Other clients get the first language of ours in Accept-Language, else the server's.
+    """
+
+    def say(language: str, spell_option: Callable[[str], str]) -> str:
+        with speaking(language, spell_option):
+            return without_surrogates(str(message))[:longest]
+
+    if "x-page" in (headers := Headers(scope=scope)):
+        return {language: say(language, _field_title) for language in LANGUAGES}
+    asked = re.findall(r"(?:^|,) *([a-z]+)", headers.get("accept-language", "").lower())
+    return say(next(filter(LANGUAGES.__contains__, asked), scope["app"].state.language), str)
 
 
-def _problem(error: Exception) -> tuple[dict[str, Any], int]:
-    if isinstance(error, UnclearColumnError):
-        return {"detail": str(error), "columns": error.columns}, 422
+def _field_title(option: str) -> str:
+    return f"“{_FIELD_TITLES.get(option, option)}”"
+
+
+def _answer_for(error: Exception, scope: Scope) -> JSONResponse:
+    if isinstance(error, ColumnError):
+        columns = [{"text_column": value, "title": title} for value, title in error.choices]
+        return _answer(error.message, 422, scope, columns=columns)
     if isinstance(error, InputError):
-        return {"detail": str(error)}, 413 if isinstance(error, TooLargeError) else 422
+        return _answer(error.message, 413 if isinstance(error, TooLargeError) else 422, scope)
     # An exception's message may quote the request; its type and its lines of code cannot.
     lines = "".join(traceback.format_tb(error.__traceback__))
     _log.error("A request failed with %s (message withheld):\n%s", type(error).__name__, lines)
-    return {"detail": "The server failed. Its log says where."}, 500
+    return _answer(Message("The server failed. Its log says where."), 500, scope)
+
+
+def _answer(message: Message, status: int, scope: Scope, **more: object) -> JSONResponse:
+    return JSONResponse({"detail": worded(message, scope), **more}, status)

@@ -1,5 +1,8 @@
 """Sizes past which a request is refused with status 413."""
 
+from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
+
 MB = 1_000_000
 
 MAX_BODY_BYTES = 10 * MB
@@ -12,3 +15,15 @@ MAX_UNPACKED_BYTES = 500 * MB
 MAX_UPLOAD_ROWS = 5_000_000
 MAX_UPLOAD_MEMORY_BYTES = 2_000 * MB
 MAX_UPLOAD_DISK_BYTES = 2_000 * MB
+
+
+class TooLargeError(InputError):
+    """Past one of the limits."""
+
+
+class UploadTooLargeError(TooLargeError):
+    """It adds the way round every limit on a file."""
+
+    def __init__(self, template: str, /, **fields: object) -> None:
+        limit = Message(template, **fields)
+        super().__init__("{limit} Split it, or use: korean-cbow predict --file", limit=limit)

@@ -1,8 +1,10 @@
 """Opening the port and serving until stopped."""
 
+import logging
 import os
 import signal
 import socket
+from asyncio import CancelledError
 from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
@@ -47,11 +49,17 @@ def serve(
             timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_not_cancellation)
         with suppress(ValueError):  # Only the main thread may ask.
             # Stop as for Ctrl+C, so that a tagger's worker processes are shut down too.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
         ready(f"http://{name}:{port}", is_private)
         uvicorn.Server(config).run([listener])
+
+
+def _is_not_cancellation(record: logging.LogRecord) -> bool:
+    """uvicorn cancels a request that outlasts the shutdown, and then logs that as a crash."""
+    return not (record.exc_info and record.exc_info[0] is CancelledError)
 
 
 def _warm_up(model: "Classifier") -> None:
@@ -66,16 +74,18 @@ def _warm_up(model: "Classifier") -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
-        raise InputError(f"The port must be from 0 to 65535, not {port}.")
+        raise InputError("The port must be from 0 to 65535, not {port}.", port=port)
     if not host:  # The system would take that to mean every address.
-        raise InputError(f"The host is blank. Give an address, such as {HOST}.")
+        raise InputError("The host is blank. Give an address, such as {host}.", host=HOST)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         raise InputError(
-            f"Cannot listen on {host} port {port}: {error}. Choose another --port if it is in "
-            "use, or another --host if that is not an address of this machine."
+            "Cannot listen on {address}: {why}. Choose another {option.port} if it is in use, "
+            "or another {option.host} if that is not an address of this machine.",
+            address=f"{host}:{port}",
+            why=error,
         ) from error
     # Connections inherit this; without it each answer waits 40 ms between headers and body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

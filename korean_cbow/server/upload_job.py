@@ -15,38 +15,24 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from korean_cbow.errors import InputError
-from korean_cbow.server.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_ROWS, MB
-from korean_cbow.server.refusals import USE_COMMAND_LINE, TooLargeError, UnclearColumnError
+from korean_cbow.messages import Message
+from korean_cbow.server.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_ROWS, MB, UploadTooLargeError
 from korean_cbow.tables.annotate import annotate_file
-from korean_cbow.tables.cells import tidy, without_surrogates
-from korean_cbow.tables.read.formats import open_table
-from korean_cbow.tables.read.source import open_source
-from korean_cbow.tables.table import Table
-
-_LONGEST_NOTE = 300  # It travels in a header.
-_LONGEST_TITLE = 40
-_MOST_COLUMNS = 100
+from korean_cbow.tables.read.source import NamedPath, open_source
 
 
 @dataclass(frozen=True)
 class UploadJob:
-    name: str  # As the user knows the file.
-    source: Path
+    source: NamedPath  # Named as the user knows the file.
     output: Path
     reading: dict[str, Any]
     labels: Sequence[Any] = ()
-
-    def for_user(self, message: str) -> str:
-        """A message about the file, with its own name and the query's names for the options."""
-        for option in self.reading:
-            message = message.replace(f"--{option.replace('_', '-')}", option)
-        return without_surrogates(message.replace(str(self.source), self.name))
 
 
 @dataclass(frozen=True)
 class Labelled:
     rows: int
-    note: str
+    note: Message  # Which column held the text.
 
 
 def send(message: object, pipe: IO[bytes]) -> None:
@@ -60,33 +46,25 @@ def main() -> None:
     try:
         send(_label(job), sys.stdout.buffer)
     except InputError as error:
-        send(_refusal(job, error), sys.stdout.buffer)
+        send(error, sys.stdout.buffer)
 
 
 def _label(job: UploadJob) -> Labelled:
-    rows, characters, notes = 0, 0, list[str]()
+    rows, characters, notes = 0, 0, [Message("")]
 
     def classify_in_server(texts: list[str]) -> dict[str, list[Any]]:
         nonlocal rows, characters
         rows, characters = rows + len(texts), characters + sum(map(len, texts))
         if rows > MAX_UPLOAD_ROWS:
-            raise TooLargeError(
-                f"{job.source} has over {MAX_UPLOAD_ROWS:,} rows. {USE_COMMAND_LINE}"
-            )
+            raise UploadTooLargeError("{x} has over {n:,} rows.", x=job.source, n=MAX_UPLOAD_ROWS)
         _check_unpacked(job, characters)
         send(texts, sys.stdout.buffer)
         return pickle.load(sys.stdin.buffer)
 
     _check_packing(job)
-    annotate_file(
-        job.source,
-        job.output,
-        classify_in_server,
-        labels=job.labels,
-        notify=notes.append,
-        **job.reading,
-    )
-    return Labelled(rows, job.for_user(" ".join(notes))[:_LONGEST_NOTE])
+    options = {"labels": job.labels, "notify": notes.append, **job.reading}
+    annotate_file(job.source, job.output, classify_in_server, **options)
+    return Labelled(rows, notes[-1])
 
 
 def _check_packing(job: UploadJob) -> None:
@@ -102,22 +80,4 @@ def _check_packing(job: UploadJob) -> None:
 def _check_unpacked(job: UploadJob, size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         limit = MAX_UNPACKED_BYTES // MB
-        raise TooLargeError(f"{job.source} unpacks to over {limit} MB. {USE_COMMAND_LINE}")
-
-
-def _refusal(job: UploadJob, error: InputError) -> InputError:
-    message = job.for_user(str(error))
-    if "--text-column" not in str(error):
-        return type(error)(message)
-    unclear = UnclearColumnError(message)
-    encoding, sheet = job.reading["encoding"], job.reading["sheet"]
-    with open_table(job.source, encoding=encoding, sheet=sheet) as table:
-        unclear.columns = [_choice(table, at) for at in range(len(table.names))[:_MOST_COLUMNS]]
-    return unclear
-
-
-def _choice(table: Table, at: int) -> dict[str, str]:
-    name = tidy(table.names[at]) if table.has_names else ""
-    title = name or next(filter(None, map(tidy, table.first.values(at))), str(at + 1))
-    is_unique = name and table.names.count(table.names[at]) == 1
-    return {"text_column": name if is_unique else str(at + 1), "title": title[:_LONGEST_TITLE]}
+        raise UploadTooLargeError("{file} unpacks to over {n} MB.", file=job.source, n=limit)

@@ -1,25 +1,42 @@
-"""POST /label: a file in, the same file with labels out."""
+"""POST /label: a file in, the same file with labels out.
 
+The file is read in a process of its own, which is stopped when it outgrows its limits. A few
+kilobytes of xlsx or Parquet can stand for gigabytes, which their readers allocate in one call that
+no thread could interrupt. A process can be killed, and it gives all its memory back.
+"""
+
+import asyncio
+import json
+import os
+import pickle
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 from urllib.parse import quote
 
+import psutil
 from fastapi import Depends, Query, Request
 from fastapi.responses import FileResponse
+from starlette.requests import ClientDisconnect
 
-from korean_cbow.server.bodies import body_chunks
-from korean_cbow.server.limits import MAX_UPLOAD_BYTES
-from korean_cbow.server.refusals import USE_COMMAND_LINE
-from korean_cbow.server.schemas import UploadOptions
-from korean_cbow.server.supervisor import run_job
-from korean_cbow.server.upload_job import UploadJob
-from korean_cbow.tables.read.source import file_ending
+from korean_cbow.errors import InputError
+from korean_cbow.server import limits, upload_job
+from korean_cbow.server.guard import worded
+from korean_cbow.server.limits import MAX_UPLOAD_BYTES, MB, UploadTooLargeError
+from korean_cbow.server.schemas import UploadOptions, body_chunks
+from korean_cbow.server.upload_job import Labelled, UploadJob
+from korean_cbow.tables.annotate import Annotate
+from korean_cbow.tables.read.source import NamedPath, file_ending
 from korean_cbow.tables.write import OUTPUT_ENDINGS
 
+_CHECK_SECONDS = 0.05
+_LONGEST_NOTE = 300  # It travels in a header.
 _BINARY = "application/octet-stream"
 _FILE = {_BINARY: {"schema": {"type": "string", "format": "binary"}}}
 _RESULT_HEADERS = {
@@ -49,22 +66,89 @@ async def label(
     ending = file_ending(name) if re.fullmatch(r"\.[a-z]{1,10}", file_ending(name)) else ""
     same_format = ending if ending in OUTPUT_ENDINGS else ".csv"
     job = UploadJob(
-        name=name,
-        source=folder / f"upload{ending}",
+        source=NamedPath(folder / f"upload{ending}", name),
         output=folder / f"labelled{f'.{options.format}' if options.format else same_format}",
         reading=options.model_dump(include={"text_column", "sheet", "encoding"}),
         labels=getattr(request.app.state.model, "labels", ()),
     )
-    with job.source.open("wb") as file:
-        async for chunk in body_chunks(request, MAX_UPLOAD_BYTES, USE_COMMAND_LINE):
+    too_large = UploadTooLargeError("{file} is over {n} MB.", file=name, n=MAX_UPLOAD_BYTES // MB)
+    with Path(job.source).open("wb") as file:
+        async for chunk in body_chunks(request, MAX_UPLOAD_BYTES, too_large):
             file.write(chunk)
 
     classify = partial(request.app.state.model.classify, min_probability=options.min_probability)
     async with request.app.state.upload_turn:  # One at a time, so that the limits hold in all.
         done = await run_job(job, classify, request.is_disconnected)
+    note = worded(done.note, request.scope, _LONGEST_NOTE)
+    header = note if isinstance(note, str) else json.dumps(note, ensure_ascii=False)
     return FileResponse(
         job.output,
-        headers={"X-Rows": str(done.rows), "X-Note": quote(done.note)},
+        headers={"X-Rows": str(done.rows), "X-Note": quote(header)},
         media_type=_BINARY,
         filename=f"{Path(name.removesuffix('.gz')).stem}_{job.output.name}",
     )
+
+
+async def run_job(
+    job: UploadJob, classify: Annotate, is_abandoned: Callable[[], Awaitable[bool]]
+) -> Labelled:
+    with _start(job) as process:
+        # On Windows, a virtual environment's python is a launcher with another id.
+        pid = await asyncio.to_thread(_receive, process)
+        work = asyncio.create_task(asyncio.to_thread(_converse, process, job, classify))
+        try:
+            while not work.done():
+                if await is_abandoned():
+                    raise ClientDisconnect
+                _check_use(job, pid)
+                await asyncio.wait([work], timeout=_CHECK_SECONDS)
+        finally:
+            process.kill()
+            await asyncio.gather(work, return_exceptions=True)
+    return work.result()
+
+
+def _start(job: UploadJob) -> Popen[bytes]:
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "TMPDIR": str(job.output.parent),  # What a killed process leaves is removed with the rest.
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    command = [sys.executable, "-P", "-c", f"from {upload_job.__name__} import main; main()"]
+    # Its tracebacks could quote the file, so they go nowhere.
+    return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment)
+
+
+def _converse(process: Any, job: UploadJob, classify: Annotate) -> Labelled:
+    try:
+        upload_job.send(job, process.stdin)
+        while isinstance(message := _receive(process), list):
+            upload_job.send(classify(message), process.stdin)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        message = InputError(
+            "{file} could not be read. Save it again as CSV or xlsx. To see the cause, use: "
+            "korean-cbow predict --file",
+            file=job.source,
+        )
+    finally:
+        with suppress(OSError):  # Bytes for a process that has died cannot be flushed.
+            process.stdin.close()
+    if isinstance(message, InputError):
+        raise message
+    return message
+
+
+def _receive(process: Any) -> Any:
+    return pickle.load(process.stdout)
+
+
+def _check_use(job: UploadJob, pid: int) -> None:
+    memory = disk = 0
+    with suppress(psutil.NoSuchProcess, FileNotFoundError):  # Either may go while we look.
+        memory = psutil.Process(pid).memory_info().rss
+        disk = sum(file.stat().st_size for file in job.output.parent.rglob("*"))
+    if memory > (most := limits.MAX_UPLOAD_MEMORY_BYTES):
+        raise UploadTooLargeError("{x} needs over {n:,} MB of memory.", x=job.source, n=most // MB)
+    if disk > (most := limits.MAX_UPLOAD_DISK_BYTES):
+        raise UploadTooLargeError("{x} needs over {n:,} MB of disk.", x=job.source, n=most // MB)

@@ -156,7 +156,7 @@ def test_tune_and_start_from_save_models_that_predict(cli):
         ("train train.csv -o train.csv", "also an input"),
         ("train train.csv -o test.csv", "not of a model"),
         ("train train.csv", "--output"),
-        ("train train.csv -o test.csv/model", "not a folder"),
+        ("train train.csv -o test.csv/model", "not a writable folder"),
         ("evaluate train.csv --test numbers.csv", "--ratings"),
         ("predict -m cut.kcbow 최고", "cut short or damaged"),
         ("predict -m train.csv 최고", "not a korean-cbow model"),

@@ -49,7 +49,7 @@ def test_curves_need_a_history(plot):
     ("options", "message"),
     [
         (["영화", "없는말"], "no vector for '없는말'"),
-        (["영화", "영화"], "from 2 to 1,000 words"),
+        (["영화", "영화"], "2 to 1,000 words"),
         (["영화", "배우", "--top", 5], "not both"),
         (["영화", "--kind", "curves"], "no words"),
         (["--seed", 1], "only to --kind tsne"),

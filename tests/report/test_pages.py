@@ -1,7 +1,6 @@
 import re
 from base64 import b64decode
 from io import BytesIO
-from typing import get_args
 
 import matplotlib
 import numpy as np
@@ -14,11 +13,9 @@ from korean_cbow.report.canvas import picture_bytes
 from korean_cbow.report.charts import label_chart
 from korean_cbow.report.confusion import confusion_of
 from korean_cbow.report.pages import write_evaluation
-from korean_cbow.report.wording import Language, phrases
 
 MARKUP = '<img src=x onerror="document.title=1"> {{ 7 * 7 }} 똠방각하'
 DOLLARS = r"$\frac{ 값$ <b>"
-SAY = phrases("en")
 
 
 def evaluation_of(labels, predicted, probability=0.9):
@@ -61,20 +58,15 @@ def test_the_embedded_font_has_all_the_hangul_of_the_page_and_no_more(page_file)
 
 def test_charts_draw_hangul_as_shapes_and_leave_matplotlibs_settings_alone(evaluation):
     before = list(matplotlib.rcParams["font.family"])
-    svg = picture_bytes(label_chart(evaluation.per_label, SAY), "svg").decode()
+    svg = picture_bytes(label_chart(evaluation.per_label), "svg").decode()
     assert "NotoSansKR" in svg
     assert "LastResort" not in svg
     assert "<text" not in svg
     assert matplotlib.rcParams["font.family"] == before
 
 
-def test_every_phrase_is_in_every_language():
-    for language in get_args(Language):
-        assert all(phrases(language).values())
-
-
 def test_few_labels_give_the_evaluations_own_matrix(evaluation):
-    assert confusion_of(evaluation, SAY).counts.to_dict() == evaluation.confusion.to_dict()
+    assert confusion_of(evaluation).counts.to_dict() == evaluation.confusion.to_dict()
 
 
 def test_many_labels_are_cut_to_the_most_confused(tmp_path):
@@ -82,7 +74,7 @@ def test_many_labels_are_cut_to_the_most_confused(tmp_path):
     evaluation = evaluation_of(
         [*labels, "400", "400", "007", "001"], [*labels, "007", "007", "400", None]
     )
-    counts = confusion_of(evaluation, SAY).counts
+    counts = confusion_of(evaluation).counts
     assert counts.shape == (20, 21)
     assert counts.iloc[:2, :2].to_dict("split")["data"] == [[1, 2], [1, 1]]
     assert counts.loc["001", "(none)"] == 1
@@ -96,7 +88,7 @@ def test_several_labels_pair_the_missed_with_the_wrongly_given(tmp_path):
         [["a", "c"], ["b"], ["c", "b"]],
         [[0.99, 0.6], [0.9], [0.8, 0.7]],
     )
-    counts = confusion_of(evaluation, SAY).counts
+    counts = confusion_of(evaluation).counts
     assert counts.to_numpy().tolist() == [[1, 1, 1, 1], [0, 1, 1, 0], [0, 0, 0, 0]]
     errors = label_errors(evaluation)
     assert errors.label.tolist() == [["a"], ["b"], ["a"]]

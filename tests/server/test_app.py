@@ -7,6 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 from pydantic import TypeAdapter
 
+from korean_cbow.messages import speaking
 from korean_cbow.model.explain import Explanation
 from korean_cbow.server import limits, schemas
 from korean_cbow.server.app import create_app
@@ -88,6 +89,13 @@ def test_malformed_bodies_get_a_short_422(server, path, kind):
     assert answer.status_code == 422
     assert "keys: texts" in answer.json()["detail"]
     assert len(answer.content) < 1_000
+
+
+def test_a_client_that_names_no_language_gets_the_servers(classifier):
+    with speaking("ko"):
+        http = TestClient(create_app(classifier, None))
+    detail = http.post("/predict", json={"texts": ["좋다", 1]}).json()["detail"]
+    assert detail.startswith("texts.1 값은 문자열이어야 합니다.")
 
 
 def test_an_unknown_label_lists_the_valid_ones(server):

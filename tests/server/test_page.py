@@ -1,4 +1,5 @@
 import csv
+import gzip
 import re
 from contextlib import contextmanager
 
@@ -92,10 +93,62 @@ def test_a_refused_file_can_be_sent_again_with_options(page):
     page.fill("[name=text_column]", "없는 열")
     file = {"name": "a.csv", "mimeType": "text/csv", "buffer": TWO_TEXTS.encode("cp949")}
     page.set_input_files("#file", file)
-    expect(page.locator("#file-detail")).to_have_text(re.compile(r"^a\.csv has no column"))
+    expect(page.locator("#file-detail")).to_have_text(re.compile(r"^a\.csv 파일에 '없는 열' 열이"))
     page.fill("[name=text_column]", "앞")
     page.select_option("[name=format]", "jsonl")
     with page.expect_download() as download:
         page.click("#again")
     assert download.value.suggested_filename == "a_labelled.jsonl"
     assert download.value.path().read_text("utf-8").count('"label"') == 2
+
+
+# The file, what is typed in the options, and a part of the Korean and of the English answer.
+ANSWERS = [
+    (TWO_TEXTS.encode(), {}, "“문장 열” 옵션", "Choose with “Text column”"),
+    (TWO_TEXTS.encode(), {"text_column": "앞"}, "문장은 '앞' 열에서", "text from column '앞'"),
+    (b"", {}, "비어 있습니다", "is empty"),
+    (b"PK\x03\x04cut", {}, "읽을 수 없습니다", "not a readable"),
+    (b"\x00\x01\x02", {}, "“인코딩” 옵션", "with “Encoding”"),
+    (b"a", {"sheet": "2"}, "“시트” 옵션", "leave out “Sheet”"),
+    (b"a", {"encoding": "없음"}, "알 수 없는 인코딩", "Unknown encoding"),
+    (b"a", {"encoding": "?"}, "“인코딩” 값", "“Encoding” has a value"),
+    (b"a", {"min_probability": "2"}, "“최소 확률” 값은 0 이상", "“Minimum probability” must"),
+    (b"a", {"min_probability": "높게"}, "“최소 확률” 값은 0 이상", "“Minimum probability” must"),
+    (b"a", {"text_column": "가" * 1_001}, "“문장 열” 값은 1000자", "at most 1000 characters"),
+    (gzip.compress(b"a\n" * 500_000) * 501, {}, "압축을 풀면", "unpacks to"),
+]
+# Names of formats, products and commands, and of a column in the file.
+NAMES = (
+    r"korean-cbow( predict --file)?|English|OpenAPI|JSON Lines|Parquet|utf|csv|tsv|xlsx|jsonl|BOM"
+)
+
+
+def english_on(page):
+    return re.findall("[a-z]{3,}", re.sub(NAMES, "", page.inner_text("body"), flags=re.I), re.I)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "korean", "english"), ANSWERS, ids=[case[3] for case in ANSWERS]
+)
+def test_errors_and_notes_follow_the_switch_and_not_the_browser(
+    browser, server, content, options, korean, english
+):
+    with opened(browser, server, "en-US") as page:
+        page.click("summary")
+        for name, value in options.items():
+            page.fill(f"[name={name}]", value)
+        page.set_input_files("#file", {"name": "표.csv", "mimeType": "", "buffer": content})
+        expect(page.locator("#file-detail")).to_contain_text(english)
+        page.click("text=한국어")
+        expect(page.locator("#file-detail")).to_contain_text(korean)
+        assert english_on(page) == []
+        assert page.evaluate("document.forms[0].checkValidity()")  # Or the browser would speak.
+
+
+def test_the_sentence_box_refuses_in_korean(page):
+    page.fill("#sentence", "가" * 100_001)
+    expect(page.locator("#sentence-message")).to_have_text("너무 커서 처리할 수 없습니다.")
+    page.route("**/predict", lambda route: route.abort())
+    page.fill("#sentence", "좋다")
+    expect(page.locator("#sentence-message")).to_contain_text("서버에 연결할 수 없습니다")
+    assert english_on(page) == []

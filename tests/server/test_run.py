@@ -1,4 +1,6 @@
+import os
 import socket
+import subprocess
 import sys
 
 import psutil
@@ -36,3 +38,25 @@ def test_a_missing_extra_gives_the_install_command(server, cli, monkeypatch):
     outcome = cli("serve", "-m", server.model)
     assert outcome.code == 2
     assert '".[serve]"' in outcome.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send a process SIGTERM")
+def test_a_request_that_outlasts_the_shutdown_leaves_no_traceback():
+    code = """
+from types import SimpleNamespace
+from korean_cbow.server import run
+run._SHUTDOWN_SECONDS = 0.1
+model = SimpleNamespace(classify=lambda *_: {})
+run.serve(model, port=0, ready=lambda url, _: print(url, flush=True))
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as server:
+        port = int(server.stdout.readline().rpartition(":")[2])
+        with socket.create_connection(("127.0.0.1", port), 30) as connection:
+            head = "POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
+            connection.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
+            assert connection.recv(100).startswith(b"HTTP/1.1 100")
+            server.terminate()
+            log = server.communicate()[1]
+    assert "Cancel 1 running task" in log
+    assert "Traceback" not in log

@@ -10,9 +10,9 @@ import psutil
 import pytest
 from starlette.requests import ClientDisconnect
 
-from korean_cbow import InputError
-from korean_cbow.server import supervisor, upload_job
-from korean_cbow.server.refusals import TooLargeError
+from korean_cbow.server import limits, upload_job, uploads
+from korean_cbow.server.limits import TooLargeError
+from korean_cbow.tables.read.source import NamedPath
 
 CSV = "id,리뷰\n007,정말 재미있다\n008,=시간 낭비\n009,\n"
 TWO_TEXTS = """id,앞,뒤
@@ -59,12 +59,29 @@ def test_an_unclear_file_is_refused_under_its_own_name_with_its_columns(server):
     assert server.temp_files_left() == []
 
 
-def test_columns_with_no_name_are_offered_by_their_first_value(job):
-    job.source.write_text(TWO_TEXTS.partition("\n")[2], "utf-8")
-    with pytest.raises(InputError) as refused:
-        upload_job._label(job)
-    choice = upload_job._refusal(job, refused.value).columns[2]
-    assert choice == {"text_column": "3", "title": "결말은 너무 지루했다"}
+def test_columns_with_no_name_are_offered_by_their_first_value(server):
+    answer = upload(server, TWO_TEXTS.partition("\n")[2].encode(), name="a.csv")
+    assert answer.json()["columns"][2] == {"text_column": "3", "title": "결말은 너무 지루했다"}
+
+
+def test_a_name_that_looks_like_an_option_or_a_field_is_shown_as_it_is(server):
+    name = "--text-column {option.sheet}.xlsx"
+    problem = upload(server, b"", name=name).json()
+    assert problem == {"detail": f"{name} is empty."}
+
+
+@pytest.mark.parametrize(
+    ("accepted", "expected"),
+    [
+        ("ko-KR,ko;q=0.9,en;q=0.8", "text_column 옵션으로"),
+        ("fr, KO", "text_column 옵션으로"),
+        ("en-GB,ko", "Choose with text_column"),
+        ("kok", "Choose with text_column"),
+    ],
+)
+def test_a_client_gets_the_language_that_it_accepts(server, accepted, expected):
+    answer = server.http.post("/label", content=TWO_TEXTS, headers={"Accept-Language": accepted})
+    assert expected in answer.json()["detail"]
 
 
 @pytest.mark.parametrize("content", [b"", b"PK\x03\x04cut"])
@@ -103,12 +120,13 @@ def test_a_dropped_upload_leaves_nothing(server):
 def job(tmp_path):
     (tmp_path / "upload.csv").write_text(CSV, "utf-8")
     reading = {"text_column": [], "sheet": None, "encoding": None}
-    return upload_job.UploadJob("mine.csv", tmp_path / "upload.csv", tmp_path / "out.csv", reading)
+    source = NamedPath(tmp_path / "upload.csv", "mine.csv")
+    return upload_job.UploadJob(source, tmp_path / "out.csv", reading)
 
 
 def test_a_workbook_that_unpacks_hugely_is_refused(job, monkeypatch):
     monkeypatch.setattr(upload_job, "MAX_UNPACKED_BYTES", 100_000)
-    with zipfile.ZipFile(job.source, "w", zipfile.ZIP_DEFLATED) as book:
+    with zipfile.ZipFile(job.source.path, "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/sharedStrings.xml", " " * 100_001)
     with pytest.raises(TooLargeError, match="unpacks"):
         upload_job._label(job)
@@ -135,9 +153,9 @@ def test_the_process_is_stopped_past_a_limit_or_when_abandoned(
         return limit is None
 
     if limit:
-        monkeypatch.setattr(supervisor, limit, 1)
+        monkeypatch.setattr(limits, limit, 1)
     before = set(psutil.Process().children())
     with pytest.raises(expected):
-        asyncio.run(supervisor.run_job(job, classifier.model_.classify, is_abandoned))
+        asyncio.run(uploads.run_job(job, classifier.model_.classify, is_abandoned))
     assert set(psutil.Process().children()) <= before
     assert not job.output.exists()

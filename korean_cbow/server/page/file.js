@@ -1,7 +1,6 @@
 // The file box: upload, choose a column if need be, download.
 
-import { byId, make, post } from "./common.js";
-import { say } from "./words.js";
+import { _, byId, make, OFFLINE, post, say } from "./common.js";
 
 const form = byId("options");
 let chosen = null;
@@ -28,7 +27,7 @@ export function watchFiles() {
 }
 
 function choose(files) {
-  if (files.length > 1) return report("problem", "", "oneFile");
+  if (files.length > 1) return report("problem", _("Drop one file at a time."));
   if (!files.length) return;
   [chosen] = files;
   byId("again").disabled = false;
@@ -42,21 +41,22 @@ async function upload(pickedColumn) {
   const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
   query.set("name", chosen.name);
   if (pickedColumn) query.set("text_column", pickedColumn);
-  report("working", "", "working", chosen.name);
+  report("working", _("Labelling {name}…", { name: chosen.name }));
   try {
     await offerDownload(await post(`label?${query}`, chosen, signal));
   } catch (error) {
     if (signal.aborted) return;
-    if (error.columns) return offerColumns(error.columns);
-    report("problem", error.detail ?? "", error.words ?? "offline");
-    if (error.words === "refused") byId("more").open = true;
+    if (error.columns) return offerColumns(error);
+    report("problem", error.words ?? OFFLINE, error.detail);
+    if (error.status === 422) byId("more").open = true;
   }
 }
 
 async function offerDownload(response) {
   const [blob, link, { headers }] = [await response.blob(), byId("download"), response];
   const rows = Number(headers.get("X-Rows")).toLocaleString();
-  report("done", decodeURIComponent(headers.get("X-Note")), "done", chosen.name, rows);
+  const note = JSON.parse(decodeURIComponent(headers.get("X-Note")));
+  report("done", _("Labelled {name}. Rows: {rows}.", { name: chosen.name, rows }), note);
   const [, name] = headers.get("Content-Disposition").match(/(?:''|")([^"]+)"?$/);
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(blob);
@@ -65,8 +65,8 @@ async function offerDownload(response) {
   link.click();
 }
 
-function offerColumns(columns) {
-  report("", chosen.name, "chooseColumn");
+function offerColumns({ columns, detail }) {
+  report("", _("Which column holds the text?"), detail);
   for (const column of columns) {
     const button = make("button", "", column.title);
     button.addEventListener("click", () => upload(column.text_column));
@@ -74,9 +74,9 @@ function offerColumns(columns) {
   }
 }
 
-function report(state, detail, ...words) {
-  say(byId("file-message"), ...words).className = state;
-  byId("file-detail").textContent = detail;
+function report(state, words, detail) {
+  say(byId("file-message"), words).className = state;
+  say(byId("file-detail"), detail);
   byId("columns").replaceChildren();
   byId("download").hidden = true;
 }

@@ -1,14 +1,21 @@
-import { byId } from "./common.js";
+import { _, byId, say } from "./common.js";
 import { watchFiles } from "./file.js";
 import { watchSentence } from "./sentence.js";
-import { say, setLanguage } from "./words.js";
 
 const SHOWN_LABELS = 12;
+const all = (selector) => document.querySelectorAll(selector);
 
-for (const button of document.querySelectorAll("[data-language]")) {
+function setLanguage(language) {
+  document.documentElement.lang = language;
+  for (const element of all("[data-words]")) say(element, JSON.parse(element.dataset.words));
+  for (const button of all("nav button")) button.ariaPressed = button.lang === language;
+}
+
+for (const element of all("[data-say]")) say(element, _(element.dataset.say));
+for (const button of all("nav button")) {
   button.addEventListener("click", () => {
-    setLanguage(button.dataset.language);
-    localStorage.setItem("language", button.dataset.language);
+    setLanguage(button.lang);
+    localStorage.setItem("language", button.lang);
   });
 }
 setLanguage(localStorage.getItem("language") ?? (navigator.language.startsWith("ko") ? "ko" : "en"));
@@ -17,4 +24,4 @@ watchFiles();
 
 const { labels } = await (await fetch("health")).json();
 const more = labels.length > SHOWN_LABELS ? `, … (${labels.length})` : "";
-say(byId("labels"), "labels", labels.slice(0, SHOWN_LABELS).join(", ") + more);
+say(byId("labels"), _("Labels: {names}", { names: labels.slice(0, SHOWN_LABELS).join(", ") + more }));

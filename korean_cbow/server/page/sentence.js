@@ -1,7 +1,6 @@
 // The sentence box: label, probability and highlighted evidence.
 
-import { byId, make, post } from "./common.js";
-import { say } from "./words.js";
+import { _, byId, make, OFFLINE, post, say } from "./common.js";
 
 const PAUSE_MS = 150;
 const FAINT = 0.1; // Of the strongest part; weaker ones stay uncoloured.
@@ -21,12 +20,12 @@ async function update(label = null) {
   latest.abort();
   const { signal } = (latest = new AbortController());
   const texts = [byId("sentence").value];
-  if (!texts[0].trim()) return showOnly("hint");
+  if (!texts[0].trim()) return showOnly(_("The result appears as you type."));
   const ask = async (url, body) => (await (await post(url, JSON.stringify(body), signal)).json())[0];
   try {
     show(...(await Promise.all([ask("predict", { texts }), ask("explain", { texts, label })])));
   } catch (error) {
-    if (!signal.aborted) showOnly(error.words ?? "offline");
+    if (!signal.aborted) showOnly(error.words ?? OFFLINE);
   }
 }
 
@@ -37,16 +36,15 @@ function showOnly(words) {
 
 function show(prediction, explanation) {
   const { label, probability, rival, neighbours } = explanation;
-  if (label === null) return showOnly("noEvidence");
+  if (label === null) return showOnly(_("No label: the model knows nothing in this text."));
   const held = (prediction.labels ?? []).map((name, at) => [name, prediction.probabilities[at]]);
   const rows = held.length ? held : [[label, probability]];
-  say(byId("sentence-message"), prediction.reason ? "noLabel" : "");
+  say(byId("sentence-message"), prediction.reason ? _("No label is likely enough. The closest is:") : {});
   byId("verdicts").replaceChildren(...rows.map((row) => verdict(...row, rows.length > 1, label)));
   byId("evidence").replaceChildren(highlighted(explanation));
-  byId("legend").replaceChildren(
-    say(make("span", "toward"), "toward", label),
-    say(make("span", "against"), rival === null ? "against" : "toward", rival ?? label),
-  );
+  const toward = (label) => _("toward {label}", { label });
+  const away = rival === null ? _("against {label}", { label }) : toward(rival);
+  byId("legend").replaceChildren(say(make("span", "toward"), toward(label)), say(make("span", "against"), away));
   byId("neighbours").hidden = !neighbours.length;
   byId("neighbour-list").replaceChildren(...neighbours.map(neighbour));
   byId("result").hidden = false;
