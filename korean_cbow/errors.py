@@ -58,14 +58,3 @@ def import_extra(module: str, extra: str) -> ModuleType:
 
 def has_gensim() -> bool:
     return find_spec("gensim") is not None  # Importing it would take a second.
-
-
-def require_gensim(what: str | Message, otherwise: str | Message) -> None:
-    """Refuse `what` where gensim is absent. `otherwise` is a sentence with a way round."""
-    if not has_gensim():
-        raise InputError(
-            "{what} needs gensim, which is not installed. It comes with korean-cbow on Python "
-            "3.11 to 3.13, so install korean-cbow under one of those. {otherwise}",
-            what=what,
-            otherwise=otherwise,
-        )

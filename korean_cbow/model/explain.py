@@ -124,9 +124,7 @@ def _by_character(
         start = found if found >= 0 else min(cursor + (text[cursor:][:1] == " "), len(text) - 1)
         cursor = start + len(token[0]) if found >= 0 else cursor
         on_text[start + (text[start] == " ")] += on_tokens[token.start() : token.end()].sum()
-    for space in re.finditer(
-        " ", text
-    ):  # The word before takes a space's share.
+    for space in re.finditer(" ", text):  # The word before takes a space's share.
         on_text[space.start() - 1] += on_text[space.start()]
     return on_text
 

@@ -19,7 +19,7 @@ from korean_cbow.text.tokenizers import tokenizer_from_config
 
 FORMAT_VERSION = 2
 _AS_JSON = (
-    *("labels", "recipe", "given", "text_count", "takes_matrix"),
+    *("labels", "choices", "given", "text_count", "takes_matrix"),
     *("corrections", "kept_texts", "kept_labels"),
 )
 
@@ -75,7 +75,7 @@ def load_model(
 
 def _migrate_format_1(meta: dict[str, Any]) -> None:
     """It listed no parts, and kept the model's state among the recipe's choices."""
-    recipe = meta["recipe"]
+    recipe = meta["choices"] = meta["recipe"]
     meta["parts"] = [name for name in ("ngrams", "words") if name in meta]
     meta["given"], meta["text_count"] = recipe.pop("given"), recipe.pop("texts")
     meta["takes_matrix"] = recipe.pop("indicator", False)

@@ -31,7 +31,7 @@ class Model:
     confidence: Confidence
     labels: list[Any]
     priors: np.ndarray  # (labels,): each label's share of the training texts
-    recipe: dict[str, Any]  # For people: the choices that it ended up with.
+    choices: dict[str, Any]  # For people: the choices that it ended up with.
     given: dict[str, Any]  # The recipe as the user gave it.
     text_count: int
     phrases: list[list[tuple[str, float]]]  # For each label, those that most mark it.
@@ -44,6 +44,10 @@ class Model:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"kept_search": None}
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return self.choices | {"texts": self.text_count}
 
     @property
     def multi_label(self) -> bool:

@@ -62,7 +62,7 @@ class Trainer:
             labels=targets.labels,
             priors=targets.priors,
             confidence=replace(confidence, boosts=boosts),
-            recipe=plan.shown | learned,
+            choices=plan.shown | learned,
             given=recipe.described(),
             text_count=len(targets),
             phrases=find_phrases(self.cache, targets, keys),

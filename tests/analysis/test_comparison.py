@@ -119,7 +119,7 @@ def test_an_interruption_keeps_what_was_tested_on_the_same_texts(sample, runs, r
     assert comparison.interrupted
     tested = sum(len(trial.test) for trial in trials[:folds_done])
     assert [entry.evaluation.total for entry in comparison.ranked] == [tested] * ranked
-    assert [entry.error for entry in comparison.failed] == ["Interrupted."] * (2 - ranked)
+    assert [str(each.error) for each in comparison.failed] == ["Interrupted."] * (2 - ranked)
 
 
 def test_multi_label_recipes_rank_by_macro_f1(sample):

@@ -30,7 +30,7 @@ class Entry:
 
     recipe: Recipe
     runs: list[Run] = field(default_factory=list)
-    error: str | None = None
+    error: Message | None = None
 
     @property
     def described(self) -> dict[str, Any]:
@@ -62,7 +62,9 @@ class Comparison:
         """JSON values with the same keys for every recipe; the failed ones come last."""
         rows = [self._figures(rank, entry) for rank, entry in enumerate(self.ranked, 1)]
         for entry in self.failed:
-            rows.append({name: entry.described[name] for name in _NAMES} | {"error": entry.error})
+            rows.append(
+                {name: entry.described[name] for name in _NAMES} | {"error": str(entry.error)}
+            )
         return [{name: row.get(name) for name in _COLUMNS} for row in rows]
 
     def table(self) -> pd.DataFrame:
@@ -110,7 +112,7 @@ def compare_recipes(
     except KeyboardInterrupt:
         for entry in entries:
             del entry.runs[max(finished_trials, 1) :]  # All are ranked on the same texts.
-            entry.error = entry.error or (None if entry.runs else str(Message("Interrupted.")))
+            entry.error = entry.error or (None if entry.runs else Message("Interrupted."))
         if all(entry.error for entry in entries):
             raise
     failed = [entry for entry in entries if entry.error]
@@ -125,7 +127,8 @@ def _attempt(runs: TimedRuns, entry: Entry) -> Message:
     try:
         entry.runs.append(run := runs.run(entry.recipe))
     except Exception as error:  # Whatever stops one recipe must not cost hours of the others.
-        entry.error = str(error) if isinstance(error, InputError) else repr(error)
+        unexpected = Message("It stopped with {error!r}.", error=error)
+        entry.error = error.message if isinstance(error, InputError) else unexpected
         return Message("failed")
     scores = Evaluation(run.answers)
     merit = f"F1 {scores.macro_f1:.2%}" if scores.multi_label else f"{scores.accuracy:.2%}"

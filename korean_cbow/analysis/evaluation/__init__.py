@@ -39,7 +39,8 @@ def split_examples(
     examples: pd.DataFrame, folds: int | None = None, random_state: int | None = None
 ) -> list[Trial]:
     """One stratified fifth held out, or each of `folds` parts in turn; near copies go together."""
-    if folds is not None and not 2 <= folds <= (most := min(_MOST_FOLDS, len(examples))):
+    most = min(_MOST_FOLDS, len(examples))
+    if folds is not None and not 2 <= folds <= most:
         raise InputError("{option.folds} must be from 2 to {most}, not {n}.", most=most, n=folds)
     targets = Targets.of(examples.label)
     check_label_count(targets)
