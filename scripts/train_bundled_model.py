@@ -30,7 +30,7 @@ def most_useful(ngrams: NgramSum, count: int) -> NgramSum:
 
 if __name__ == "__main__":
     train = read_examples(dataset_files("nsmc")[0], ratings="0=부정,1=긍정")
-    classifier = CBoWClassifier().fit(train.text, train.label)
+    classifier = CBoWClassifier(pretrained=False).fit(train.text, train.label)
     encoder = classifier.model_.encoder
     encoder.parts[0] = most_useful(encoder.parts[0], (LIMIT_BYTES - 50_000) // BYTES_AN_NGRAM)
     classifier.save(TARGET, quantize=True)

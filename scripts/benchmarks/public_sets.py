@@ -1,7 +1,9 @@
 """The public data sets, each as (training texts, their labels, test texts, their labels)."""
 
 import warnings
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -52,3 +54,11 @@ def unlabelled_reviews() -> Path:
 
 def wikipedia() -> Path:
     return data_folder() / "kowiki/kowiki_sample.txt.gz"
+
+
+def few_label_tasks() -> ModuleType:
+    """The module beside the data folder that defines the six tasks: `tasks()` and `draws()`."""
+    spec = spec_from_file_location("few_label_tasks", data_folder().parent / "few_label_tasks.py")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

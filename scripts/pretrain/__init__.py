@@ -1,0 +1,1 @@
+"""Building the pretrained table that ships with the package. See docs/pretraining.md."""
