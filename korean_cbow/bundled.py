@@ -1,4 +1,4 @@
-"""The sample and the model that ship with the package."""
+"""The sample, the model and the table that ship with the package."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent /
 
 SAMPLE_REVIEWS = _DATA / "sample_reviews.tsv"
 SENTIMENT_MODEL = _DATA / "sentiment.kcbow"
+PRETRAINED_TABLE = _DATA / "pretrained.ktable"

@@ -59,7 +59,7 @@ def test_other_ways_to_train(run, command):
 def test_comparing_every_embedding(run):
     line = "compare reviews.csv --weighting sif --dim 8 --report compare.html"
     errors = {row["embedding"]: row["error"] for row in run(line).json}
-    assert errors == dict.fromkeys(["supervised", *installed_builders()])
+    assert errors == dict.fromkeys(["supervised", "pretrained", *installed_builders()])
     assert ("word2vec" in errors) == (sys.version_info < (3, 14))
     assert "swivel" in page("compare.html")
 

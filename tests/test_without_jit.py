@@ -28,7 +28,7 @@ def results():
     rng = np.random.default_rng(0)
     texts = [" ".join(rng.choice(WORDS.split(), 3)) for _ in range(40)]
     codes = code_points(normalize_joined(texts))
-    found = {"hashes": hash_ngrams(codes, codes, np.array([3, 2, 4, 2, 2]), False)[0]}
+    found = {"hashes": hash_ngrams(codes, codes, np.array([3, 2, 4, 2, 2, 3]), False)[0]}
 
     for count in (10, 2):  # Many labels have dense and sparse rows; two have a single axis.
         labels = np.arange(len(texts)) % count

@@ -11,7 +11,7 @@ from korean_cbow.messages import Option
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import TOKENIZERS, get_tokenizer
 from korean_cbow.training.parts.ngram_settings import SupervisedSettings
-from korean_cbow.training.recipe import SUPERVISED, Recipe, is_builder
+from korean_cbow.training.recipe import PRETRAINED, SUPERVISED, Recipe, is_builder
 
 _USUAL_WEIGHTINGS = ("sum", "sif")
 _FOR_SOME = ("preset", "vectors", "dim", "sif_a", "remove_component")
@@ -33,12 +33,15 @@ def recipe_grid(
     """
     shared = shared or Recipe()
     shared = replace(shared, corpus=shared.corpus_sources)
-    embeddings = _choices(embedding, shared.embedding) or [SUPERVISED, *installed_builders()]
+    usual_embeddings = [SUPERVISED, PRETRAINED, *installed_builders()]
+    embeddings = _choices(embedding, shared.embedding) or usual_embeddings
     recipes = []
     for source in embeddings:
         recipe = replace(shared, embedding=source, tokenizer=None)
         usual = ("label",) if recipe.is_supervised else _USUAL_WEIGHTINGS
         weightings = _choices(weighting, shared.weighting) or usual
+        if recipe.fixed_part and not recipe.is_supervised:  # It has weights of its own.
+            weightings = [None]
         recipes += [_narrowed(replace(recipe, weighting=name)) for name in weightings]
     for recipe in recipes:
         recipe.check()
@@ -66,11 +69,12 @@ def _made(tokenizer: Any, make: Callable[[Any], Tokenizer]) -> Any:
 def _narrowed(recipe: Recipe) -> Recipe:
     """The recipe without the settings that do not apply to it."""
     if not recipe.is_supervised:
-        recipe = replace(recipe, preset=None, vectors=None)
+        recipe = replace(recipe, preset=None, vectors=None, pretrained=None)
     words, valid = recipe.word_source, _parameter_names(recipe)
     return replace(
         recipe,
         embedding_params={k: v for k, v in (recipe.embedding_params or {}).items() if k in valid},
+        corpus=None if words is None else recipe.corpus,
         dim=recipe.dim if is_builder(words) else None,
         sif_a=recipe.sif_a if recipe.weighting == "sif" else None,
         remove_component=recipe.remove_component and words is not None,

@@ -36,6 +36,7 @@ class VectorOptions(RecipeOptions):
     """The a of SIF's a / (a + p)."""
     random_state: Seed = None
     preset: Annotated[str | None, _ABSENT] = None
+    pretrained: Annotated[bool | None, _ABSENT] = None
     references: Annotated[str | None, _ABSENT] = None
     n_neighbors: Annotated[int | None, _ABSENT] = None
     vectors: Annotated[str | None, _ABSENT] = None

@@ -61,16 +61,18 @@ class DataOptions:
                 raise InputError(
                     "The corpus {path} holds the test texts. Leave it out.", path=source
                 )
-        examples = reading.read(train)
+        examples = reading.read_for_training(train)
         if test:
-            trial = Trial(examples, reading.read(test))
-            check_shared_labels(examples.label, trial.test.label)
-            return [trial]
+            held = reading.read(test)
+            check_shared_labels(examples.label, held.label)
+            if (blank := examples.label.isna()).any():  # These must not give the test texts away.
+                examples = examples[~(blank & Trial(held, examples).seen())]
+            return [Trial(examples, held)]
         trials = split_examples(examples, self.folds, recipe.random_state)
         if not self.folds:
-            held = len(trials[0].test)
+            size = len(trials[0].test)
             note(
-                "Holding out {n:,} texts (about {share:.0%}) to test on.", n=held, share=TEST_SHARE
+                "Holding out {n:,} texts (about {share:.0%}) to test on.", n=size, share=TEST_SHARE
             )
         return trials
 

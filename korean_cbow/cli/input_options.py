@@ -58,6 +58,15 @@ class InputOptions(TextOptions):
         """Read labelled texts, noting the columns taken and the rows skipped."""
         return self.read_with_report(path)[0]
 
+    def read_for_training(self, path: Path) -> "pd.DataFrame":
+        """The labelled texts, then those with a blank label, whose label is missing."""
+        import pandas as pd
+
+        examples, report = self.read_with_report(path)
+        if not report.unlabelled:
+            return examples
+        return pd.concat([examples, pd.DataFrame({"text": report.unlabelled})], ignore_index=True)
+
     def read_with_report(self, path: Path) -> tuple["pd.DataFrame", "ReadReport"]:
         from korean_cbow.tables.examples import read_labelled
 

@@ -10,21 +10,23 @@ from korean_cbow.cli.input_options import TokenizerOptions
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, Option
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
-from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.recipe import SUPERVISED, Recipe
 
 
 @Parameter(name="*", group="Recipe")
 @dataclass(frozen=True, kw_only=True)
 class RecipeOptions:
     preset: str | None = None
-    """fast or accurate. By default, accurate for small data and fast for large."""
+    """fast, standard or accurate. By default, standard for small data and fast for large."""
     tokenizer: str | None = None
     """mecab, okt, komoran, hannanum, kkma, kiwi, khaiii, syllable or whitespace."""
     embedding: str | None = None
-    """supervised (the default), word2vec, fasttext, lsa, lsa-tfidf, lsa-context, ppmi, sppmi,
-    glove, swivel, nplm, or a vector file."""
+    """supervised (the default), pretrained, word2vec, fasttext, lsa, lsa-tfidf, lsa-context, ppmi,
+    sppmi, glove, swivel, nplm, or a vector file."""
     embedding_params: Annotated[list[str] | None, Parameter(name="--embedding-param")] = None
     """KEY=VALUE for the embedding. Repeat it for several."""
+    pretrained: Annotated[bool | None, Parameter(negative="--no-pretrained")] = None
+    """Join the pretrained table to the supervised embedding. By default, for all but large data."""
     weighting: str | None = None
     """label, sif or sum."""
     sif_a: float | None = None
@@ -82,8 +84,17 @@ def key_values(option: str, pairs: list[str] | None) -> dict[str, str]:
 def describe_recipe(recipe: dict[str, Any]) -> Message:
     """A fitted model's recipe in one line."""
     vectors = Message("{embedding} embedding", **recipe)
-    if recipe["vectors"]:
-        vectors = Message("{embedding} embedding with {vectors} vectors", **recipe)
+    joined = ["pretrained" * recipe["pretrained"], recipe["vectors"]]
+    if recipe["embedding"] == SUPERVISED and (
+        names := " + ".join(dict.fromkeys(filter(None, joined)))
+    ):
+        vectors = Message(
+            "{embedding} embedding with {vectors} vectors", **recipe | {"vectors": names}
+        )
+    if recipe.get("unlabelled"):
+        vectors = Message(
+            "{start}, from {unlabelled:,} unlabelled texts too", start=vectors, **recipe
+        )
     if "coverage" in recipe:
         vectors = Message("{start} ({coverage:.1%} of tokens covered)", start=vectors, **recipe)
     a = f" (a={recipe['sif_a']:g})" if recipe["weighting"] == "sif" and recipe["sif_a"] else ""

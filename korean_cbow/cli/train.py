@@ -62,7 +62,7 @@ def train(
     else:
         model = updated(start, examples.text, examples.label)
     save_model(model, output, quantize)
-    report_saved(model, output, {"rows": len(examples), "started_from": start_from})
+    report_saved(model, output, {"rows": len(examples.dropna()), "started_from": start_from})
 
 
 def _from_best_start(bundled: Model, examples: pd.DataFrame) -> tuple[Model, str | None]:
@@ -93,7 +93,7 @@ def read_files(
     files = files or [dataset_files(str(dataset))[0]]
     refuse_overwrite(output, *files, *recipe.files)
     check_replaceable(output, "model")
-    tables = [reading.read(file) for file in files]
+    tables = [reading.read_for_training(file) for file in files]
     examples = joined_examples(tables)
     if replaced := sum(map(len, tables)) - len(examples):
         note("Rows left out because a later file has their text: {count:,}.", count=replaced)

@@ -30,10 +30,12 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    preset : "fast" keeps to syllables; "accurate" adds morphemes and jamo at any size of data.
+    preset : "fast" keeps to syllables; "standard" adds jamo; "accurate" adds morphemes too.
     tokenizer : A name, a `get_tokenizer` result, or a function from a text to its tokens.
-    embedding : "supervised" (the default), a builder's name, a vector file, or `WordVectors`.
+    embedding : "supervised" (the default), "pretrained", a builder, a file, or `WordVectors`.
     embedding_params : The embedding's own parameters.
+    pretrained : Join the pretrained table to the supervised embedding; by default, yes, unless
+        there are so many labelled texts that it would only cost time.
     weighting : "label", "sif" or "sum".
     sif_a : The `a` of SIF's a / (a + p).
     remove_component : Take the common component out of sums of word vectors.
@@ -58,6 +60,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         tokenizer: Any = None,
         embedding: VectorSource | None = None,
         embedding_params: Mapping[str, Any] | None = None,
+        pretrained: bool | None = None,
         weighting: str | None = None,
         sif_a: float | None = None,
         remove_component: bool = False,
@@ -75,6 +78,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         self.tokenizer = tokenizer
         self.embedding = embedding
         self.embedding_params = embedding_params
+        self.pretrained = pretrained
         self.weighting = weighting
         self.sif_a = sif_a
         self.remove_component = remove_component
@@ -89,7 +93,10 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """`y` has a label for each text, a list of labels for each, or a 0/1 column a label."""
+        """`y` has a label for each text, a list of labels for each, or a 0/1 column a label.
+
+        Texts whose label is None or NaN are learned from as a corpus, where that helps.
+        """
         return self._start(X, y, sample_weight, ())
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:

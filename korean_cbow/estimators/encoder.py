@@ -54,7 +54,8 @@ class SentenceEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     def fit(self, X: Any, y: Any = None) -> Self:
         check_name("weighting", self.weighting or "mean", [*WEIGHTINGS, "mean"])
         is_mean = self.weighting == "mean"
-        recipe = Recipe(**self.get_params(deep=False) | ({"weighting": "sum"} if is_mean else {}))
+        params = self.get_params(deep=False) | ({"weighting": "sum"} if is_mean else {})
+        recipe = Recipe(**params, pretrained=False)
         if is_mean and (recipe.is_supervised or recipe.fixed_part):
             raise InputError("mean weighting applies to word vectors only.")
         self.encoder_ = fit_encoder(recipe, as_texts(X), y)[0]

@@ -36,10 +36,10 @@ class Confidence:
             return to_probabilities(logits, multi_label=True)
         return to_probabilities(self.tempered(logits), multi_label=False)
 
-    def choose(self, probabilities: np.ndarray, known: np.ndarray) -> np.ndarray:
-        """Each text's one label number. A text that gave no evidence takes the commonest."""
+    def choose(self, probabilities: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+        """Each text's one label number. Weak evidence is no reason to take a rare one."""
         if self.boosts is not None:
-            probabilities = np.where(known[:, None], probabilities * self.boosts, probabilities)
+            probabilities = probabilities * self.boosts ** evidence[:, None]
         return probabilities.argmax(axis=1)
 
 

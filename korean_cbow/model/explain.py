@@ -52,12 +52,12 @@ def explain(model: Model, text: str, label: Any = None) -> Explanation:
     """The evidence for `label`, by default the one given, against its closest rival."""
     text = normalize(as_texts([text])[0])
     tokenized = model.encoder.tokenize([text])
-    (probabilities,), (known,) = model.probabilities(tokenized)
-    if not known:
+    (probabilities,), evidence = model.probabilities(tokenized)
+    if not evidence[0]:
         return Explanation(text, None, None, None, 0.0, 0.0, _parts(text, np.zeros(len(text))), [])
 
     ranked = np.argsort(-probabilities, kind="stable").tolist()
-    given = int(model.confidence.choose(probabilities[None], np.ones(1, bool))[0])
+    given = int(model.confidence.choose(probabilities[None], evidence)[0])
     chosen = given if label is None else _label_number(model, label)
     rival = None if model.multi_label else next(other for other in ranked if other != chosen)
     vector = model.encoder.encode(tokenized)[0][0]

@@ -44,7 +44,8 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
         arrays |= {f"{group}/{k}": v for k, v in values.items() if isinstance(v, np.ndarray)}
         meta[group] = {k: v for k, v in values.items() if not isinstance(v, np.ndarray)}
     for name in {name for part in parts for name in part.quantisable if quantize} & set(arrays):
-        arrays[name], arrays[f"{name}.levels"] = _quantised(arrays[name])
+        if arrays[name].dtype.kind == "f":
+            arrays[name], arrays[f"{name}.levels"] = _quantised(arrays[name])
     write_arrays(path, "model", FORMAT_VERSION, arrays, meta)
 
 
@@ -74,11 +75,12 @@ def load_model(
 
 
 def _migrate_format_1(meta: dict[str, Any]) -> None:
-    """It listed no parts, and kept the model's state among the recipe's choices."""
+    """It had no pretrained table, listed no parts, and kept some state in the recipe."""
     recipe = meta["choices"] = meta["recipe"]
     meta["parts"] = [name for name in ("ngrams", "words") if name in meta]
     meta["given"], meta["text_count"] = recipe.pop("given"), recipe.pop("texts")
     meta["takes_matrix"] = recipe.pop("indicator", False)
+    meta["given"]["pretrained"] = recipe["pretrained"] = False
     if "ngrams" in meta:
         meta["ngrams"] |= {k: recipe["embedding_params"][k] for k in ("learning_rate", "dropout")}
 

@@ -54,21 +54,21 @@ class Model:
         return self.confidence.thresholds is not None
 
     def probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
-        """A column for each label, and whether each text gave evidence; if not, the priors."""
-        probabilities, known = np.empty((len(texts), len(self.labels))), np.empty(len(texts), bool)
+        """A column for each label, and each text's evidence; with none, it gets the priors."""
+        probabilities, evidence = np.empty((len(texts), len(self.labels))), np.empty(len(texts))
         for rows in self._batches(texts):
-            probabilities[rows], known[rows] = self._probabilities(texts[rows])
-        return probabilities, known
+            probabilities[rows], evidence[rows] = self._probabilities(texts[rows])
+        return probabilities, evidence
 
     def decide(self, texts: Texts) -> np.ndarray:
         """Each text's label number, or for a multi-label model whether it has each label."""
         thresholds, decided = self.confidence.thresholds, []
         for rows in self._batches(texts):
-            probabilities, known = self._probabilities(texts[rows])
+            probabilities, evidence = self._probabilities(texts[rows])
             if thresholds is None:
-                decided.append(self.confidence.choose(probabilities, known))
+                decided.append(self.confidence.choose(probabilities, evidence))
             else:
-                decided.append((probabilities >= thresholds) & known[:, None])
+                decided.append((probabilities >= thresholds) & (evidence > 0)[:, None])
         return np.concatenate(decided)
 
     def classify(self, texts: Texts, min_probability: float = 0.0) -> Columns:
@@ -90,22 +90,24 @@ class Model:
 
     def _probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         tokenized = texts if isinstance(texts, Tokenized) else self.encoder.tokenize(texts)
-        vectors, known = self.encoder.encode(tokenized)
+        vectors, evidence = self.encoder.encode(tokenized)
         probabilities = self.confidence.probabilities(self.references.logits(vectors))
-        if np.count_nonzero(known) < len(known):
-            probabilities[~known] = self.priors
+        if len(weak := np.flatnonzero(evidence < 1)):
+            flat, share = (not self.multi_label) / len(self.labels), evidence[weak, None]
+            hedged = share * probabilities[weak] + (1 - share) * flat
+            probabilities[weak] = np.where(share > 0, hedged, self.priors)
         for keep_case in (True, False) if self.corrections else ():  # Format 1 kept the case.
             for row, key in enumerate(fingerprints(tokenized.characters, keep_case)):
                 if key in self.corrections:
                     given = self.corrections[key] if self.multi_label else [self.corrections[key]]
-                    probabilities[row], known[row] = [label in given for label in self.labels], True
-        return probabilities, known
+                    probabilities[row], evidence[row] = [label in given for label in self.labels], 1
+        return probabilities, evidence
 
     def _classify(self, texts: Texts, min_probability: float) -> Columns:
-        probabilities, known = self._probabilities(texts)
-        labels = np.array(self.labels, object)
+        probabilities, evidence = self._probabilities(texts)
+        labels, known = np.array(self.labels, object), evidence > 0
         if (thresholds := self.confidence.thresholds) is None:
-            best = self.confidence.choose(probabilities, known)
+            best = self.confidence.choose(probabilities, evidence)
             top = probabilities[np.arange(len(best)), best]
             answered = known & (top >= min_probability)
             columns = {

@@ -28,27 +28,29 @@ class Encoder:
         return any(part.needs_tokens for part in self.parts)
 
     @property
-    def label_bias(self) -> np.ndarray:
-        """That of the leading axes which stand for labels; empty if none does."""
-        return np.concatenate([part.label_bias for part in self.parts])
+    def label_biases(self) -> list[np.ndarray]:
+        """Those of the leading parts, whose axes stand for labels."""
+        return [part.label_bias for part in self.parts if len(part.label_bias)]
 
     def tokenize(self, texts: Sequence[str]) -> Tokenized:
         return Tokenized.of(texts, self.tokenizer, self.needs_tokens)
 
     def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
-        """(texts, dim), and whether each text held anything known; if not, its vector is zero."""
+        """(texts, dim), and each text's evidence: the least of the parts that have any."""
         if len(texts) < 2:
             return self._encode_chunk(texts)
-        vectors, known = np.empty((len(texts), self.dim), np.float32), np.empty(len(texts), bool)
+        vectors, evidence = np.empty((len(texts), self.dim), np.float32), np.empty(len(texts))
 
         def fill(chunk: slice) -> None:
-            vectors[chunk], known[chunk] = self._encode_chunk(texts[chunk])
+            vectors[chunk], evidence[chunk] = self._encode_chunk(texts[chunk])
 
         thread_map(fill, texts.chunks(max(part.chunk_characters for part in self.parts)))
-        return vectors, known
+        return vectors, evidence
 
     def _encode_chunk(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
         if len(self.parts) == 1:
             return self.parts[0].encode(texts)
-        vectors, known = zip(*(part.encode(texts) for part in self.parts), strict=True)
-        return np.hstack(vectors), np.logical_or.reduce(known)
+        vectors, by_part = zip(*(part.encode(texts) for part in self.parts), strict=True)
+        evidence = np.array(by_part, float)
+        least = np.minimum.reduce(evidence + 2 * (evidence == 0))
+        return np.concatenate(vectors, axis=1), least % 2

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from korean_cbow.errors import InputError
+from korean_cbow.text.normalize import normalize_joined
 from korean_cbow.text.tokenizer import Tokenizer
 
 
@@ -57,6 +58,14 @@ class Tokenized:
 
     characters: Sequence[str]  # As written; but only their tokens if the tokenizer drops some.
     tabbed: Sequence[str] | None  # Tokens joined by tabs, unless nothing needs them.
+    _joined: str | None = None
+
+    @property
+    def joined(self) -> str:
+        """`normalize_joined` of the characters, made once for all the parts."""
+        if self._joined is None:
+            self._joined = normalize_joined(self.characters)
+        return self._joined
 
     @classmethod
     def of(cls, texts: Sequence[str], tokenizer: Tokenizer, needs_tokens: bool) -> "Tokenized":

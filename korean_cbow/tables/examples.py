@@ -31,6 +31,7 @@ class ReadReport:
     lines: Sequence[int]  # Where each kept row starts in the file, from 1.
     skipped: dict[str, list[int]]  # Reason, always in English: line numbers.
     multiline: list[int]  # Kept rows whose text spans lines, as rows merged by a stray quote do.
+    unlabelled: list[str]  # The texts of the rows skipped for a blank label.
 
     @property
     def counts(self) -> dict[str, int]:
@@ -106,17 +107,19 @@ def read_labelled(
     texts = batch_texts(rows, text_at, table.name)
     labels = LabelColumn(rows.columns[label_at], scale, multi_label)
 
-    kept, skipped = [True] * len(rows), defaultdict(list)
+    kept, skipped, unlabelled = [True] * len(rows), defaultdict(list), []
     for at, reason in _faults(rows, texts, labels, [*text_at, label_at]).items():
         kept[at] = False
         skipped[reason.template].append(rows.lines[at])
+        if reason.template == "blank label":
+            unlabelled.append(texts[at])
     if rows.ragged_lines:
         skipped[Term("too many cells").template] = rows.ragged_lines
     *text_names, label_name = (columns.names[i] or f"column {i + 1}" for i in (*text_at, label_at))
     layout, lines = table.describe(text_at, label_at), list(compress(rows.lines, kept))
     texts = list(compress(texts, kept))
     multiline = [line for line, text in zip(lines, texts, strict=True) if "\n" in text]
-    report = ReadReport(text_names, label_name, layout, lines, dict(skipped), multiline)
+    report = ReadReport(text_names, label_name, layout, lines, dict(skipped), multiline, unlabelled)
     if not lines:
         notes = Joined("\n", items=report.notes())
         raise InputError("No row has both a text and a label. {notes}", notes=notes)
@@ -126,10 +129,10 @@ def read_labelled(
 
 
 def joined_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """One table, in which a later table's rows take the place of their copies in earlier ones."""
+    """One table, in which a later table's labelled rows replace their copies in earlier ones."""
     joined = tables[0]
     for later in tables[1:]:
-        replaced = set(copy_keys(later.text.tolist()))
+        replaced = set(copy_keys(later.dropna().text.tolist()))
         kept = [key not in replaced for key in copy_keys(joined.text.tolist())]
         joined = pd.concat([joined[kept], later], ignore_index=True)
     return joined

@@ -8,7 +8,7 @@ from korean_cbow.kernels import kernel
 from korean_cbow.text.normalize import TEXT_END
 
 # The low bits of a hash say what kind of n-gram it is, in the order of NgramSizes.
-SYLLABLE, AFFIX, JAMO, TOKEN, PAIR = range(5)
+SYLLABLE, AFFIX, JAMO, TOKEN, PAIR, EDGE = range(6)
 KIND_MASK = np.uint64(7)
 
 _END, _SPACE = ord(TEXT_END), ord(" ")
@@ -24,6 +24,7 @@ class NgramSizes(NamedTuple):
     jamo: int  # From three letters up.
     tokens: int
     pairs: int  # Two tokens with up to this many between them.
+    edges: int = 0  # Pairs of words' first and last syllables, up to this far apart among those.
 
     @property
     def need_tokens(self) -> bool:
@@ -79,13 +80,13 @@ def hash_ngrams(
     text_count = 0
     for code in characters:
         text_count += code == _END
-    room = (len(characters) + text_count) * (sizes[SYLLABLE] + 2 + 3 * sizes[JAMO])
+    room = (len(characters) + text_count) * (sizes[SYLLABLE] + 2 + 3 * sizes[JAMO] + sizes[EDGE])
     room += (len(tokens) // 2 + 2 * text_count) * (sizes[TOKEN] + sizes[PAIR])
     hashes, offsets = np.empty(room, np.uint64), np.empty(text_count + 1, np.int64)
     spans = np.empty((room if with_spans else 0, 2), np.int64)
     most_units = max(3 * len(characters), len(tokens)) + 2
     units, states = np.empty(most_units, np.uint64), np.empty(most_units, np.uint64)
-    positions = np.empty(most_units, np.int64)
+    positions, edges = np.empty(most_units, np.int64), np.empty(len(characters), np.int64)
 
     def emit(slot, state, kind, first, last):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         hashes[np.uint64(slot)] = (state & ~KIND_MASK) | np.uint64(kind)
@@ -118,7 +119,7 @@ def hash_ngrams(
                     state, last = extend_hash(np.uint64(PAIR), units[first]), first + gap + 1
                     emit(filled, extend_hash(state, units[last]), PAIR, first, last)
                     filled += 1
-            first = 1
+            first, edge_count = 1, 0
             for last in range(1, count - 1 if kind == SYLLABLE else 0):
                 if positions[last + 1] == positions[last] + 1:
                     continue
@@ -129,6 +130,15 @@ def hash_ngrams(
                     emit(filled, prefix, AFFIX, first, first + step)
                     emit(filled + 1, suffix, AFFIX, last - step, last)
                     filled += 2
-                first = last + 1
+                edges[edge_count] = first
+                edge_count += last > first
+                edges[edge_count], first = last, last + 1
+                edge_count += 1
+            for gap in range(1, sizes[EDGE] + 1):
+                for at in range(edge_count - gap):
+                    first, last = edges[at], edges[at + gap]
+                    state = extend_hash(np.uint64(EDGE + (gap > 1)) << np.uint64(32), units[first])
+                    emit(filled, extend_hash(state, units[last]), EDGE, first, last)
+                    filled += 1
         offsets[text + 1], text_start = filled, text_end + 1
     return hashes[:filled], offsets, spans[:filled]

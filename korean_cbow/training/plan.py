@@ -1,6 +1,7 @@
 """Resolving a recipe, once, into a plan that leaves no choice open."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from korean_cbow.embeddings.builders import DEFAULT_DIM
@@ -12,10 +13,13 @@ from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER, TOKENIZERS, get_token
 from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.parts.base import Fitter, FixedFitter
 from korean_cbow.training.parts.ngrams import NgramFitter
+from korean_cbow.training.parts.pretrained import PretrainedFitter
 from korean_cbow.training.parts.words import WordFitter
-from korean_cbow.training.recipe import SUPERVISED, Recipe, is_builder
+from korean_cbow.training.recipe import PRETRAINED, SUPERVISED, Recipe, is_builder
 
-_SMALL_DATA_CHARACTERS = 2_000_000  # Up to here, morphemes and jamo cost a few seconds at most.
+_SMALL_DATA_CHARACTERS = 2_000_000  # Up to here, jamo cost a few seconds at most.
+# With 62,000 texts a label, the table gained nothing on a split of NSMC and doubled the time.
+_PLENTY_A_LABEL = 20_000
 _NEIGHBOR_COUNTS = (1, 3, 5, 9, 15, 25, 41, 65, 101)  # Odd, and each about 1.6 times the last.
 
 
@@ -23,17 +27,27 @@ _NEIGHBOR_COUNTS = (1, 3, 5, 9, 15, 25, 41, 65, 101)  # Odd, and each about 1.6 
 class Plan:
     preset: str | None
     tokenizer: Tokenizer
-    fitters: list[Fitter]  # A part whose axes stand for labels comes first.
+    fitters: list[Fitter]  # The parts whose axes stand for labels come first.
     neighbor_counts: tuple[int, ...]  # Those to try for a vote; none for prototypes.
     shown: dict[str, Any] = field(compare=False)  # JSON values for people, never read back.
 
 
-def resolve(recipe: Recipe, cache: FitCache, labels: int) -> Plan:
-    """The plan that suits the recipe's choices, these texts and this many labels."""
+def resolve(recipe: Recipe, cache: FitCache, labels: int, unlabelled: Sequence[str] = ()) -> Plan:
+    """The plan that suits the recipe's choices, these texts and this many labels.
+
+    `unlabelled` texts join the corpus, and bring word vectors to a recipe that has none.
+    """
     recipe.check()
+    params = None if recipe.is_supervised else recipe.embedding_params or {}
+    if unlabelled and recipe.source is None:
+        # Nobody asked for a model that lists words, so it lists none that is rare enough to tell.
+        recipe, params = replace(recipe, vectors="ppmi"), {"min_count": 3}
     preset, source = recipe.preset, _word_source(recipe, cache)
     if recipe.is_supervised and preset is None:
-        preset = "accurate" if cache.characters <= _SMALL_DATA_CHARACTERS else "fast"
+        preset = "standard" if cache.characters <= _SMALL_DATA_CHARACTERS else "fast"
+    joins_table = recipe.is_supervised and recipe.pretrained is not False
+    if recipe.pretrained is None and preset == "fast":
+        joins_table &= len(cache.texts) < _PLENTY_A_LABEL * labels
     made_with = getattr(source, "tokenizer_name", None)
     usual = DEFAULT_TOKENIZER if preset == "accurate" or source is not None else "whitespace"
     usual = made_with if made_with in TOKENIZERS else usual
@@ -44,7 +58,9 @@ def resolve(recipe: Recipe, cache: FitCache, labels: int) -> Plan:
         tokenizer=tokenizer,
         embedding=recipe.embedding or SUPERVISED,
         embedding_params=recipe.embedding_params or {},
-        weighting=weighting,
+        pretrained=joins_table or recipe.fixed_part == PRETRAINED,
+        unlabelled=len(unlabelled),
+        weighting="idf" if recipe.embedding == PRETRAINED else weighting,
         references="sentences" if recipe.votes else "prototypes",
         vectors=recipe.source if recipe.is_supervised else None,
     )
@@ -55,15 +71,17 @@ def resolve(recipe: Recipe, cache: FitCache, labels: int) -> Plan:
         shown["embedding_params"] = settings.model_dump()
         a = recipe.sif_a or SifA.published
         fitters.append(NgramFitter(tokenizer, settings, weighting, a, seed))
+        if joins_table and recipe.fixed_part != PRETRAINED:
+            fitters.append(PretrainedFitter(tokenizer, seed))
     if source is not None:
-        beside_ngrams = bool(fitters)
+        beside_ngrams = recipe.is_supervised
         weighting = "sif" if beside_ngrams and weighting == "label" else weighting
         words = WordFitter(
             tokenizer=tokenizer,
             source=source,
-            params=None if beside_ngrams else recipe.embedding_params or {},
+            params=params,
             dim=recipe.dim or DEFAULT_DIM,
-            corpus=recipe.corpus_sources,
+            corpus=(*recipe.corpus_sources, unlabelled) if unlabelled else recipe.corpus_sources,
             weighting=weighting,
             sif_a=_sif_a_values(recipe, beside_ngrams) if weighting == "sif" else (None,),
             remove_component=recipe.remove_component,

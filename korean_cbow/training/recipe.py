@@ -27,9 +27,9 @@ from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import get_tokenizer
 from korean_cbow.training.parts.ngram_settings import SupervisedSettings
 
-SUPERVISED = "supervised"
+SUPERVISED, PRETRAINED = "supervised", "pretrained"
 EMBEDDINGS = (SUPERVISED, *BUILDERS)
-PRESETS = ("fast", "accurate")
+PRESETS = ("fast", "standard", "accurate")
 REFERENCES = ("prototypes", "sentences")
 _FILE_NAME = re.compile(r"[!-~]+|.*\.(txt|gz|csv|tsv|jsonl?|xlsx|parquet)", re.IGNORECASE)
 
@@ -44,6 +44,7 @@ class Recipe:
     tokenizer: Any = None
     embedding: VectorSource | None = None
     embedding_params: Mapping[str, Any] | None = None
+    pretrained: bool | None = None
     weighting: str | None = None
     sif_a: float | None = None
     remove_component: bool = False
@@ -147,6 +148,8 @@ class Recipe:
             raise InputError("{option.vectors} adds to the supervised embedding only.")
         elif self.embedding_params and not is_builder(self.embedding):
             raise InputError("{option.embedding_params} does not apply to ready-made vectors.")
+        if self.pretrained and not self.is_supervised and self.embedding != PRETRAINED:
+            raise InputError("{option.pretrained} needs the supervised embedding.")
         if self.remove_component and self.word_source is None:
             raise InputError("{option.remove_component} needs word vectors, and there are none.")
         if self.n_neighbors and not self.votes:
@@ -156,6 +159,8 @@ class Recipe:
         uses_a = weighting == "sif" or (weighting == "label" and self.is_supervised and self.source)
         if self.sif_a and not uses_a:
             warn("{option.sif_a} has no effect on {weighting} weighting.", weighting=weighting)
+        if self.weighting and self.fixed_part and not self.is_supervised:
+            warn("{option.weighting} has no effect: this embedding has weights of its own.")
         if self.dim and not is_builder(self.word_source):
             warn("{option.dim} has no effect: this recipe trains no word vectors.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ class Targets:
     matrix: sparse.csr_array  # (texts, labels), with a one where the text has the label
     weights: np.ndarray  # (texts,)
     multi_label: bool
+    labelled: np.ndarray  # (texts,): false where the label is missing, which no list of them is
 
     @classmethod
     def of(cls, y: Any, sample_weight: Any = None, known: Sequence[Any] = ()) -> "Targets":
@@ -28,22 +29,24 @@ class Targets:
 
         The labels are those that occur and the `known` ones, sorted.
         """
-        rows, is_multi = label_rows(y)
+        rows, is_multi, labelled = label_rows(y)
         flat = list(chain.from_iterable(rows)) if is_multi else rows
         columns_given = range(np.shape(y)[1]) if is_indicator(y) else ()
         labels = _sorted_labels(flat, [*known, *columns_given])
         number_of = {label: number for number, label in enumerate(labels)}
         numbers = np.fromiter(map(number_of.__getitem__, flat), np.int32, len(flat))
-        offsets = np.cumsum([0, *map(len, rows)]) if is_multi else np.arange(len(rows) + 1)
-        shape = (len(rows), len(labels))
+        sizes = labelled.astype(int)
+        sizes[labelled] = list(map(len, rows)) if is_multi else 1
+        offsets, shape = np.append(0, np.cumsum(sizes)), (len(sizes), len(labels))
         matrix = sparse.csr_array((np.ones(len(flat), np.float32), numbers, offsets), shape)
-        return cls(labels, matrix, _checked_weights(sample_weight, len(rows)), is_multi)
+        return cls(labels, matrix, _checked_weights(sample_weight, len(sizes)), is_multi, labelled)
 
     def __len__(self) -> int:
         return len(self.weights)
 
     def __getitem__(self, rows: np.ndarray) -> "Targets":
-        return replace(self, matrix=self.matrix[rows], weights=self.weights[rows])
+        weights, labelled = self.weights[rows], self.labelled[rows]
+        return replace(self, matrix=self.matrix[rows], weights=weights, labelled=labelled)
 
     @property
     def priors(self) -> np.ndarray:
@@ -52,7 +55,7 @@ class Targets:
     @property
     def strata(self) -> np.ndarray:
         """Each text's label number; of several, the rarest; of none, -1."""
-        if not self.multi_label:
+        if not self.multi_label and self.labelled.all():
             return self.matrix.indices
         rarity = 1 / np.maximum(self.matrix.sum(axis=0), 1)
         rarest = (self.matrix * rarity).tocsr().argmax(axis=1)
@@ -91,17 +94,18 @@ class Targets:
 
 def weighted_examples(
     texts: Any, y: Any, sample_weight: Any = None, known: Any = ()
-) -> tuple[list[str], Targets]:
-    """Checked texts and targets, less the texts whose weight is zero."""
+) -> tuple[list[str], Targets, list[str]]:
+    """Checked texts and their targets, then the texts with no label. A weight of zero drops one."""
     texts, targets = as_texts(texts), Targets.of(y, sample_weight, known)
     if len(texts) != len(targets):
         raise InputError("Got {x:,} texts but {y:,} labels.", x=len(texts), y=len(targets))
-    if not texts:
-        raise InputError("There are no texts to train on.")
-    if targets.weights.all() or not targets.weights.any():
-        return texts, targets
-    rows = np.flatnonzero(targets.weights)
-    return [texts[row] for row in rows], targets[rows]
+    if not targets.labelled.any():
+        raise InputError("There are no texts with a label to train on.")
+    counted = targets.weights > 0 if targets.weights.any() else np.ones(len(texts), bool)
+    if (kept := counted & targets.labelled).all():
+        return texts, targets, []
+    unlabelled = list(compress(texts, counted & ~kept))
+    return list(compress(texts, kept)), targets[np.flatnonzero(kept)], unlabelled
 
 
 def check_label_count(targets: Targets) -> None:
@@ -130,8 +134,9 @@ def is_indicator(y: Any) -> bool:
     return len(shape) == 2 and shape[1] > 1
 
 
-def label_rows(y: Any) -> tuple[list[Any], bool]:
-    """Each text's label or list of labels, and whether they are lists."""
+def label_rows(y: Any) -> tuple[list[Any], bool, np.ndarray]:
+    """Each labelled text's label or list of labels, whether they are lists, and which texts
+    those are."""
     if isinstance(y, str | bytes | Mapping | Set) or not (
         isinstance(y, Iterable) or hasattr(y, "__array__")
     ):
@@ -140,18 +145,23 @@ def label_rows(y: Any) -> tuple[list[Any], bool]:
         matrix = y.toarray() if sparse.issparse(y) else np.asarray(y)
         if not np.isin(matrix, (0, 1)).all():
             raise InputError("A table of labels must hold only 0 and 1, a column for each label.")
-        return [np.flatnonzero(row).tolist() for row in matrix], True
+        return [np.flatnonzero(row).tolist() for row in matrix], True, np.ones(len(matrix), bool)
     rows = np.asarray(y).ravel().tolist() if hasattr(y, "__array__") else list(y)
-    are_sets = {issubclass(kind, _LABEL_SETS) for kind in set(map(type, rows))}
+    kinds, labelled = set(map(type, rows)), np.ones(len(rows), bool)
+    if not kinds <= {str, int, bool, list}:  # These are never missing, and are the usual case.
+        labelled = ~np.fromiter(map(is_missing, rows), bool, len(rows))
+        kinds = set(map(type, rows := list(compress(rows, labelled))))
+    are_sets = {issubclass(kind, _LABEL_SETS) for kind in kinds}
     if len(are_sets) > 1:
         raise InputError("Give every text one label, or give every text a list of labels.")
-    return ([list(dict.fromkeys(row)) for row in rows], True) if True in are_sets else (rows, False)
+    is_multi = True in are_sets
+    return [list(dict.fromkeys(row)) for row in rows] if is_multi else rows, is_multi, labelled
 
 
 def _sorted_labels(flat: list[Any], known: Sequence[Any]) -> list[Any]:
     labels = [x.item() if isinstance(x, np.generic) else x for x in dict.fromkeys([*known, *flat])]
     if any(map(is_missing, labels)):
-        raise InputError("A label is missing (None or NaN). Drop the texts that have no label.")
+        raise InputError("A list of labels holds a missing value (None or NaN). Take it out.")
     if len(labels) > MAX_LABELS:
         raise InputError(
             "There are {count:,} different labels; the limit is {limit:,}. Are they ids or texts?",

@@ -10,11 +10,12 @@ import numpy as np
 from korean_cbow.model.model import Model
 from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
+from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.parts.base import FittedPart
 from korean_cbow.training.phrases import find_phrases
 from korean_cbow.training.plan import Plan, resolve
-from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.recipe import Recipe, is_builder
 from korean_cbow.training.references.calibration import FittedReferences, fit_confidence
 from korean_cbow.training.references.prototypes import fit_prototypes
 from korean_cbow.training.references.thresholds import fit_boosts, has_rare_label
@@ -27,29 +28,36 @@ _CALIBRATION_TEXTS = 4_000
 _RARE_TEXTS = 50  # Of the rarest label, to set its threshold by.
 _COSTLY_RUN = 4_000_000  # Characters times labels, from where one run takes about a second.
 _MIXING_CELLS = 2_000_000  # Texts times labels, when prototypes learn what a part's axes mean.
+# Fewer unlabelled texts than this, or than labelled ones, teach too little; more take too long.
+_LEAST_UNLABELLED, _MOST_UNLABELLED = 100, 100_000
 
 
 class Trainer:
     """Fits any number of recipes to one set of texts, tokenizing and embedding them once."""
 
     def __init__(self, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> None:
-        self.texts, self.targets = weighted_examples(texts, y, sample_weight, known)
+        self.texts, self.targets, unlabelled = weighted_examples(texts, y, sample_weight, known)
         check_label_count(self.targets)
-        self.cache = FitCache(self.texts)
+        self.cache, self.unlabelled = FitCache(self.texts), _own_corpus(unlabelled)
 
     def plan(self, recipe: Recipe) -> Plan:
         return resolve(recipe, self.cache, len(self.targets.labels))
 
     def fit(self, recipe: Recipe) -> Model:
-        plan, groups = self.plan(recipe), self.cache.groups
+        plans, groups = self._plans(recipe), self.cache.groups
         targets = self.targets.weighted(recipe.class_weight)
         keys = split_keys(groups, targets.strata, recipe.random_state)
-        splits = validation_splits(keys, self._held_out_size(plan, targets))
+        splits = validation_splits(keys, self._held_out_size(plans[-1], targets))
+        if not targets.multi_label and np.mean(targets.priors > 0) <= 0.5:
+            splits = []  # Most labels are yet to come, and these texts would calibrate it wrongly.
 
         with single_threaded_blas():
-            choices = product(*(each.fit(self.cache, targets, splits) for each in plan.fitters))
-            tried = ((parts, _fit_references(plan, parts, targets, splits)) for parts in choices)
-            parts, best = max(tried, key=lambda candidate: candidate[1].merit)
+            candidates = (
+                (plan, parts, _fit_references(plan, parts, targets, splits))
+                for plan in plans
+                for parts in product(*(it.fit(self.cache, targets, splits) for it in plan.fitters))
+            )
+            plan, parts, best = max(candidates, key=lambda candidate: candidate[2].merit)
             held_out, distinct = targets[held_rows(splits)], len(np.unique(groups))
             confidence = fit_confidence(best.held_out_logits, held_out, distinct)
             probabilities = confidence.probabilities(best.held_out_logits)
@@ -70,6 +78,19 @@ class Trainer:
             kept_labels=targets.given() if recipe.keep_sentences else [],
         )
 
+    def _plans(self, recipe: Recipe) -> list[Plan]:
+        """Those for the held-out texts to choose among: without the unlabelled texts, and with."""
+        plain, labels = self.plan(recipe), len(self.targets.labels)
+        if not self.unlabelled:
+            return [plain]
+        if is_builder(recipe.word_source):  # It learns word vectors anyway, and more text helps.
+            return [resolve(recipe, self.cache, labels, self.unlabelled)]
+        if recipe.source is None and len(self.unlabelled) >= max(
+            _LEAST_UNLABELLED, len(self.texts)
+        ):
+            return [plain, resolve(recipe, self.cache, labels, self.unlabelled)]
+        return [plain]
+
     def _held_out_size(self, plan: Plan, targets: Targets) -> int:
         wanted, labels = _CALIBRATION_TEXTS, len(targets.labels)
         if self.cache.characters * labels > _COSTLY_RUN:
@@ -82,22 +103,28 @@ class Trainer:
         return wanted
 
 
+def _own_corpus(unlabelled: list[str]) -> list[str]:
+    """Different texts, evenly drawn if there are very many."""
+    texts = unlabelled[:: 1 + len(unlabelled) // _MOST_UNLABELLED]
+    return [texts[row] for row in np.unique(near_copy_groups(texts)).tolist()] if texts else []
+
+
 def _fit_references(
     plan: Plan, parts: Sequence[FittedPart], targets: Targets, splits: list[Split]
 ) -> FittedReferences:
     held_out = np.hstack([each.held_out for each in parts])
-    bias = np.concatenate([each.part.label_bias for each in parts])
+    biases = Encoder(plan.tokenizer, [each.part for each in parts]).label_biases
     if not plan.neighbor_counts:
-        return fit_prototypes(held_out, bias, targets[held_rows(splits)])
+        return fit_prototypes(held_out, biases, targets[held_rows(splits)])
     vectors = np.hstack([each.encode_training() for each in parts])
-    return fit_vote(vectors, held_out, targets, splits, plan.neighbor_counts, bool(len(bias)))
+    return fit_vote(vectors, held_out, targets, splits, plan.neighbor_counts, bool(biases))
 
 
 def fit_encoder(recipe: Recipe, texts: list[str], y: Any = None) -> tuple[Encoder, np.ndarray]:
     """Only the encoder, and the texts' vectors. Of several values of SIF's a it takes the first."""
     targets = None
     if recipe.needs_labels:
-        texts, targets = weighted_examples(texts, y)
+        texts, targets, _ = weighted_examples(texts, y)
         check_label_count(targets := targets.weighted(None))
     plan = resolve(recipe, cache := FitCache(texts), len(targets.labels) if targets else 0)
     with single_threaded_blas():

@@ -7,19 +7,23 @@ import numpy as np
 
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
-from korean_cbow.model.references import Vote
+from korean_cbow.model.references import Prototypes, Vote
+from korean_cbow.sentences.encoder import Encoder
+from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import fingerprints
 from korean_cbow.training.parts.ngram_update import Batch, updated_part
 from korean_cbow.training.recipe import Recipe
-from korean_cbow.training.references.prototypes import with_new_labels
+from korean_cbow.training.references.prototypes import after_update
 from korean_cbow.training.references.thresholds import limited_boosts
 from korean_cbow.training.references.vote import with_new_voters
 from korean_cbow.training.targets import Targets, listed, weighted_examples
 
+_FEW_TEXTS = 10  # The other parts hardly favour a new label that has about so few.
+
 
 def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> Model:
     """A new model that has also learned these examples; the old one is left as it is."""
-    texts, targets = weighted_examples(texts, y, sample_weight, [*model.labels, *known])
+    texts, targets, _ = weighted_examples(texts, y, sample_weight, [*model.labels, *known])
     _check_labels(model, targets, known)
     recipe = Recipe.from_described(model.given)
     targets = targets.weighted(recipe.class_weight)
@@ -41,11 +45,12 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
             slopes=widened(references.slopes, references.slopes.mean()),
             intercepts=widened(references.intercepts, references.intercepts.mean()),
         )
-    elif len(old_bias := encoder.label_bias):
-        batch = Batch(tokenized, targets, old_labels, model.text_count, recipe.random_state)
+    elif old_biases := encoder.label_biases:
+        margins = _margins(encoder, references, tokenized, targets, old_labels)
+        seed = recipe.random_state
+        batch = Batch(tokenized, targets, old_labels, model.text_count, seed, margins)
         encoder = replace(encoder, parts=[updated_part(part, batch) for part in encoder.parts])
-        if len(old_labels) < len(targets.labels):
-            references = with_new_labels(references, old_bias, encoder.label_bias, old_labels)
+        references = after_update(references, old_biases, encoder.label_biases, old_labels)
     else:
         raise InputError(
             "Prototypes over fixed vectors cannot be updated. Use the supervised embedding, or set "
@@ -73,6 +78,37 @@ def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: 
         kept_texts=model.kept_texts + (texts if keeps else []),
         kept_labels=model.kept_labels + (targets.given() if keeps else []),
     )
+
+
+def _margins(
+    encoder: Encoder,
+    prototypes: Prototypes,
+    texts: Tokenized,
+    targets: Targets,
+    old_labels: np.ndarray,
+) -> np.ndarray:
+    """The first part must go further on a text that the others get wrong, to correct it."""
+    margins, first = np.ones(len(targets), np.float32), encoder.parts[0]
+    if targets.multi_label or len(encoder.parts) == 1:
+        return margins
+    vectors = encoder.encode(texts)[0]
+    vectors[:, : first.dim] = -first.label_bias
+    logits = prototypes.logits(vectors)
+    own = targets.matrix[:, old_labels].multiply(logits).sum(axis=1)
+    slopes = np.abs(prototypes.affine[0]).mean(axis=1)
+    slope, rest = (
+        slopes[:, : first.dim].max(axis=1).mean(),
+        slopes[:, first.dim :].max(axis=1).mean(),
+    )
+    # Going further than this made no more corrections hold, on splits of three training files.
+    most = np.clip(2 * rest / slope - 1, 1, 10)
+    for_old, given = (
+        np.minimum((logits.max(axis=1) - own) / (2 * slope), most),
+        targets.matrix.indices,
+    )
+    for_new = (1 + most) / (1 + np.bincount(given)[given] / _FEW_TEXTS)
+    margins += np.where(np.isin(given, old_labels), for_old, for_new)
+    return margins
 
 
 def _check_labels(model: Model, targets: Targets, known: Any) -> None:

@@ -26,7 +26,8 @@ def small_grid(*embedding, **lists):
 def test_the_default_grid_has_every_builder_twice_and_the_default_model():
     pytest.importorskip("gensim")
     grid = [(recipe.embedding, recipe.weighting) for recipe in recipe_grid()]
-    assert grid == [("supervised", "label"), *((b, w) for b in BUILDERS for w in ("sum", "sif"))]
+    builders = [(name, weighting) for name in BUILDERS for weighting in ("sum", "sif")]
+    assert grid == [("supervised", "label"), ("pretrained", None), *builders]
 
 
 def test_settings_go_to_the_recipes_they_apply_to():
@@ -37,7 +38,6 @@ def test_settings_go_to_the_recipes_they_apply_to():
         weighting="label",
         preset="fast",
         embedding_params={"dropout": 0},
-        corpus=(),
     )
     assert (plain.dim, plain.sif_a, plain.preset) == (30, None, None)
     assert (weighted.sif_a, weighted.embedding_params) == (0.5, {"window": 2})

@@ -9,6 +9,7 @@ from korean_cbow.cli import COMMANDS
 
 # What is the same in every language: names of methods, formats, files and commands.
 NAMES = {
+    "pretrained",
     *("supervised", "label", "sif", "sum", "ppmi", "glove", "mecab", "whitespace", "syllable"),
     *("korean", "cbow", "evaluate", "nsmc", "mcnemar", "bonferroni", "text", "similarity"),
 }

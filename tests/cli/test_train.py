@@ -17,8 +17,12 @@ def test_a_later_file_corrects_the_copies_in_earlier_ones(cli, saved, sample, tm
     old = pd.concat([sample, *[pd.DataFrame({"text": ["OST 최고"], "label": ["긍정"]})] * 3])
     fixes = pd.DataFrame({"문장": ["ost최고", "OST 최고?"], "정답": ["부정", "부정"]})
     files, output = [saved(old), saved(fixes, "fixes.csv")], tmp_path / "model.kcbow"
-    assert cli("train", *files, "-o", output, "--json").json["rows"] == len(sample) + 2
-    assert CBoWClassifier.load(output).predict(["OST 최고"])[0] == "부정"
+    done = cli("train", *files, "-o", output, "--keep-sentences", "--json")
+    assert done.json["rows"] == len(sample) + 2
+    nearest = CBoWClassifier.load(output).explain("OST 최고").neighbours
+    assert {
+        near.label for near in nearest if near.text.lower().replace(" ", "")[:5] == "ost최고"
+    } == {"부정"}
     assert cli("train", *files[::-1], "-o", output, "--json").json["rows"] == len(sample) + 4
     assert cli("train", *files, "-o", files[1]).code == 2
 

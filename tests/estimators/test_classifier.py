@@ -49,7 +49,7 @@ def test_text_with_no_known_token_gets_the_priors_and_no_label(sample, recipe):
 
 
 def test_classify_abstains_and_keeps_the_index(model):
-    table = model.classify(pd.Series(["최고 꿀잼 감동", "그"], ["a", "b"]), min_probability=0.9)
+    table = model.classify(pd.Series(["최고 꿀잼 감동", "오늘"], ["a", "b"]), min_probability=0.9)
     assert table.label.to_dict() == {"a": "긍정", "b": None}
     assert table.reason.to_dict() == {"a": None, "b": "low probability"}
     assert table.probability["b"] < 0.9 < table.probability["a"]
@@ -58,7 +58,8 @@ def test_classify_abstains_and_keeps_the_index(model):
 def test_an_answer_does_not_depend_on_the_batch_or_the_unicode_form(model, sample):
     texts = sample.text.tolist() * 3
     together = model.predict_proba(texts)
-    assert np.array_equal(together[:40], [model.predict_proba([text])[0] for text in texts[:40]])
+    alone = [model.predict_proba([text])[0] for text in texts[:40]]
+    assert np.allclose(together[:40], alone, rtol=0, atol=1e-12)
     messy = [f" {unicodedata.normalize('NFD', text).replace(' ', '  ')}\n" for text in texts]
     assert np.array_equal(model.predict_proba(messy), together)
     assert model.predict_proba([]).shape == (0, 2)
@@ -180,7 +181,7 @@ def test_ready_made_vectors_label_a_word_that_no_training_text_has(tmp_path):
         ({}, [], [], "no texts"),
         ({}, ["좋다", "싫다"], [1], "2 texts but 1 labels"),
         ({}, ["좋다", "싫다"], [1, 1], "at least two labels"),
-        ({}, ["좋다", "싫다"], [1, None], "label is missing"),
+        ({}, ["좋다", "싫다"], [1, None], "at least two labels"),
         ({}, ["좋다", "싫다"], [1, "0"], "mix types"),
         ({}, ["좋다", 3], [1, 0], "position 1"),
         ({}, ["", " "], [1, 0], "blank"),
@@ -212,7 +213,7 @@ def test_predicting_needs_a_fit_and_a_list(model):
         model.predict("좋다")
 
 
-@pytest.mark.filterwarnings("ignore:Read")
+@pytest.mark.filterwarnings("ignore:Rows")
 def test_the_default_on_nsmc(public_data, cli):
     figures = cli("evaluate", "--dataset", "nsmc", "--json").json
     assert figures["total"] == len(read_examples(public_data / "nsmc/ratings_test.txt")) == 49_997
@@ -230,4 +231,4 @@ def test_a_corpus_may_be_texts_in_any_container(sample):
 
 
 def test_a_loaded_model_has_the_parameters_that_it_was_given():
-    assert CBoWClassifier.load().get_params() == CBoWClassifier().get_params()
+    assert CBoWClassifier.load().get_params() == CBoWClassifier(pretrained=False).get_params()

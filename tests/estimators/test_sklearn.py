@@ -46,8 +46,10 @@ def test_the_estimator_and_the_command_line_have_the_recipes_defaults():
 
 
 def test_grid_search_in_two_processes(sample):
-    grid = {"embedding_params": [{"syllables": 0, "affixes": 0, "jamo": 0, "tokens": 0}, None]}
-    search = GridSearchCV(CBoWClassifier(), grid, cv=2, n_jobs=2, error_score="raise")
+    grid = {"embedding_params": [{"syllables": 1, "affixes": 0, "jamo": 0, "edges": 0}, None]}
+    search = GridSearchCV(
+        CBoWClassifier(pretrained=False), grid, cv=2, n_jobs=2, error_score="raise"
+    )
     search.fit(sample.text, sample.label)
     assert search.best_params_ == {"embedding_params": None}
     assert search.predict(["최고의 영화"])[0] == "긍정"

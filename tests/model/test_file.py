@@ -145,7 +145,7 @@ def test_predicting_imports_no_trainer():
     assert done.stdout.endswith("set()\n")
 
 
-@pytest.mark.filterwarnings("ignore:Read")
+@pytest.mark.filterwarnings("ignore:Rows")
 def test_the_bundled_model_is_small_accurate_and_holds_no_review(public_data):
     test = read_examples(public_data / "nsmc/ratings_test.txt", ratings="0=부정,1=긍정")
     model = CBoWClassifier.load()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from korean_cbow.text.ngrams import KIND_MASK, NgramSizes, code_points, hash_ngrams
 
 texts = st.lists(st.text("가각나닭aA ㅋ😀", max_size=12), max_size=4)
-all_sizes = st.builds(NgramSizes, *[st.integers(0, 5)] * 5)
+all_sizes = st.builds(NgramSizes, *[st.integers(0, 5)] * 6)
 
 
 def hashed(texts, sizes):
@@ -27,6 +27,7 @@ def plain_ngrams(text, sizes):
     """By kind, in the kernel's order."""
     words = text.lower().split()
     joined = "".join(words)
+    edges = [word[at] for word in words for at in sorted({0, len(word) - 1})]
     return [
         windows(joined, range(1, sizes.syllables + 1)),
         [
@@ -41,6 +42,11 @@ def plain_ngrams(text, sizes):
             pair
             for gap in range(2, sizes.pairs + 2)
             for pair in zip(words, words[gap:], strict=False)
+        ],
+        [
+            (gap > 1, pair)
+            for gap in range(1, sizes.edges + 1)
+            for pair in zip(edges, edges[gap:], strict=False)
         ],
     ]
 

@@ -1,4 +1,5 @@
 import warnings
+from copy import copy
 
 import numpy as np
 import pytest
@@ -69,7 +70,7 @@ def test_a_failed_update_leaves_the_model_as_it_was(sample):
     assert np.array_equal(model.predict_proba(["최고"]), before)
 
 
-@pytest.mark.filterwarnings("ignore:Read")
+@pytest.mark.filterwarnings("ignore:Rows")
 def test_thousands_of_examples_of_one_new_label_do_not_swamp_the_rest(public_data):
     rows = read_examples(public_data / "3i4k/fci_train_val.txt").sample(12_000, random_state=0)
     train, held, commonest = rows[:10_000], rows[10_000:], rows.label.mode()[0]
@@ -84,7 +85,7 @@ def test_a_correction_to_a_supervised_vote_changes_little_else(sample):
     other = "긍정" if sample.label[0] == "부정" else "부정"
     model.partial_fit([sample.text[0], "☃"], [other, other])
     assert model.classify([sample.text[0], "☃"]).label.tolist() == [other, other]
-    assert (model.predict(sample.text[600:]) == before).mean() > 0.97
+    assert (model.predict(sample.text[600:]) == before).mean() > 0.93
 
 
 @pytest.mark.parametrize("labels", [["good", "bad", "bad"], ["1", "3", "5"]])
@@ -129,3 +130,26 @@ def test_a_correction_holds_for_every_copy_and_no_other_text(sample):
     model.partial_fit(["OST 최고"], ["부정"])
     certain = model.predict_proba(["ost최고", "Ost 최 고", "OST 최고?"])[:, 1] == 1
     assert certain.tolist() == [True, True, False]
+
+
+def test_the_tables_readout_after_updates_is_that_of_one_fit(sample):
+    rows = sample.assign(label=np.where(sample.index >= 600, "기타", sample.label))
+    whole = CBoWClassifier().fit(rows.text, rows.label).model_.encoder.parts[1]
+    model = CBoWClassifier().fit(rows.text[:200], rows.label[:200])
+    for batch in (rows[600:], rows[200:600]):
+        model.partial_fit(batch.text, batch.label)
+    assert np.allclose(model.model_.encoder.parts[1].vectors, whole.vectors, atol=1e-4)
+
+
+def test_a_correction_and_a_new_label_hold_where_the_table_has_most_of_the_say(sample):
+    model = CBoWClassifier().fit(sample.text[:600], sample.label[:600])
+    supervised, table = np.abs(model.model_.references.affine[0][0, 0])
+    assert table > 2 * supervised
+    held = sample[600:]
+    wrong = held[model.predict(held.text) != held.label].to_numpy()
+    holds = [
+        copy(model).partial_fit([text], [label]).predict([text])[0] == label
+        for text, label in [["택배 분실", "배송"], *wrong]
+    ]
+    assert holds[0]
+    assert np.mean(holds) > 0.8

@@ -99,10 +99,10 @@ def cluster_texts(
 def _encode(texts: list[str], source: Recipe | Model, seed: int) -> tuple[np.ndarray, Tokenizer]:
     """Unit vectors, and zeros for the texts with no known token."""
     if isinstance(source, Model):
-        vectors, known = source.encoder.encode(source.encoder.tokenize(texts))
-        return unit_rows(vectors) * known[:, None], source.encoder.tokenizer
+        vectors = source.encoder.encode(source.encoder.tokenize(texts))[0]
+        return unit_rows(vectors), source.encoder.tokenizer
     encoder, vectors = fit_encoder(_for_clusters(source, seed), texts)
-    return vectors, encoder.tokenizer
+    return unit_rows(vectors), encoder.tokenizer
 
 
 def _for_clusters(recipe: Recipe, seed: int) -> Recipe:

@@ -38,13 +38,19 @@ class Trial(NamedTuple):
 def split_examples(
     examples: pd.DataFrame, folds: int | None = None, random_state: int | None = None
 ) -> list[Trial]:
-    """One stratified fifth held out, or each of `folds` parts in turn; near copies go together."""
-    most = min(_MOST_FOLDS, len(examples))
+    """One stratified fifth held out, or each of `folds` parts in turn; near copies go together.
+
+    Rows with no label are for training, unless they are near copies of held-out texts.
+    """
+    targets = Targets.of(examples.label)
+    most = min(_MOST_FOLDS, int(targets.labelled.sum()))
     if folds is not None and not 2 <= folds <= most:
         raise InputError("{option.folds} must be from 2 to {most}, not {n}.", most=most, n=folds)
-    targets = Targets.of(examples.label)
     check_label_count(targets)
-    keys = split_keys(near_copy_groups(examples.text.tolist()), targets.strata, random_state)
+    order, size = np.argsort(~targets.labelled, kind="stable"), targets.labelled.sum()
+    examples, targets = examples.iloc[order], targets[order[:size]]
+    groups = near_copy_groups(examples.text.tolist())
+    keys = split_keys(groups[:size], targets.strata, random_state)
     if folds:
         edges = np.linspace(0, 1, folds + 1)
     else:  # Even the smallest file gives a text to test on.
@@ -54,7 +60,9 @@ def split_examples(
         raise InputError("There are too few different texts to hold any out. Add some.")
     if any(len(set(targets[rest].matrix.indices)) < 2 for rest, _ in splits):
         raise InputError("Holding texts out would leave one label to train on. Add some.")
-    return [Trial(examples.iloc[rest], examples.iloc[held]) for rest, held in splits]
+    return [
+        Trial(examples[~np.isin(groups, groups[held])], examples.iloc[held]) for _, held in splits
+    ]
 
 
 def evaluate_recipe(

@@ -39,11 +39,12 @@ def best_start(ready_made: Model, examples: pd.DataFrame) -> Start:
         return float(by_label.f1[by_label.support > 0].mean())
 
     targets = Targets.of(examples.label)
+    size = int(targets.labelled.sum())
     is_unrelated = len(targets.labels) > 1 and set(targets.labels).isdisjoint(ready_made.labels)
     if is_unrelated or targets.multi_label != ready_made.multi_label:
         return Start(fresh(examples), False)
     try:
-        folds = min(_FOLDS, len(examples)) if len(examples) < _TEXTS_FOR_ONE_SPLIT else None
+        folds = min(_FOLDS, size) if size < _TEXTS_FOR_ONE_SPLIT else None
         trials = split_examples(examples, folds)
     except InputError:  # One label, or a handful of texts: too little to start from nothing.
         return Start(update(examples), True)

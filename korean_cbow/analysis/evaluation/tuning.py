@@ -57,7 +57,8 @@ def tune(examples: pd.DataFrame, start: Recipe, seconds: float = DEFAULT_SECONDS
     if not 0 < seconds < float("inf"):
         raise InputError("The time budget must be above 0 seconds, not {x}.", x=seconds)
     deadline = time.monotonic() + seconds
-    folds = None if len(examples) >= _TEXTS_FOR_ONE_SPLIT else min(_FOLDS, len(examples))
+    size = int(examples.label.count())
+    folds = None if size >= _TEXTS_FOR_ONE_SPLIT else min(_FOLDS, size)
     trials = split_examples(examples, folds, start.random_state)
     trainers = [Trainer(train.text, train.label) for train, _ in trials]
     final = Trainer(examples.text, examples.label)
@@ -105,13 +106,17 @@ def _work(plan: Plan) -> float:
 def _changes(start: Recipe) -> Iterator[tuple[str, Any]]:
     """The choices that the user left open, the likeliest gains first."""
     if not start.is_supervised:
-        fixed = {"references": start.n_neighbors, "weighting": start.sif_a}
+        fixed: dict[str, Any] = {
+            "references": start.n_neighbors,
+            "weighting": start.sif_a or start.fixed_part,
+        }
+        fixed["remove_component"] = start.fixed_part
         for name, values in _WORD_VECTOR_VALUES.items():
             if not (getattr(start, name) or fixed.get(name)):
                 yield from ((name, value) for value in values)
         return
     if start.preset is None:
-        yield from (("preset", value) for value in ("accurate", "fast"))
+        yield from (("preset", value) for value in ("accurate", "standard", "fast"))
     for name, values in _SUPERVISED_VALUES.items():
         if name not in (start.embedding_params or {}):
             yield from ((name, value) for value in values)

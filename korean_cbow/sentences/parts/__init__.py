@@ -2,11 +2,13 @@
 
 from korean_cbow.sentences.parts.base import FixedPart, Part
 from korean_cbow.sentences.parts.ngram_sum import NgramSum
+from korean_cbow.sentences.parts.pretrained_sum import PretrainedSum
 from korean_cbow.sentences.parts.word_sum import WordSum
 
 # By the names that model files and recipes know them by.
 PARTS: dict[str, type[Part]] = {
     "ngrams": NgramSum,
+    "pretrained": PretrainedSum,
     "words": WordSum,
 }
 

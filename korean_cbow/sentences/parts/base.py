@@ -40,7 +40,8 @@ class Part(ABC):
 
     @abstractmethod
     def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
-        """(texts, dim) float32 vectors, and whether each text held anything known."""
+        """(texts, dim) float32 vectors, and each text's evidence: 0 if it held nothing known, 1 if
+        it did, and between them if it is off topic."""
 
     @abstractmethod
     def attribute(self, text: Tokenized, direction: np.ndarray) -> Shares:
@@ -64,5 +65,5 @@ class FixedPart(Part):
 
     @classmethod
     @abstractmethod
-    def from_texts(cls, texts: Tokenized) -> Self:
+    def from_texts(cls, texts: Tokenized) -> "FixedPart":
         """The part for these training texts."""

@@ -1,7 +1,8 @@
-"""Sentence vectors from n-gram vectors that were learned from the labels."""
+"""Sentence vectors as sums of hashed n-grams' vectors."""
 
+from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,8 +13,8 @@ from korean_cbow.sentences.ngram_index import Bags, NgramIndex
 from korean_cbow.sentences.parts.base import Part, Shares, Stored
 from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
-from korean_cbow.text.ngrams import KIND_MASK, TOKEN, NgramSizes, code_points, hash_ngrams
-from korean_cbow.text.normalize import TEXT_END, mask_long_numbers, normalize_joined
+from korean_cbow.text.ngrams import KIND_MASK, PAIR, TOKEN, NgramSizes, code_points, hash_ngrams
+from korean_cbow.text.normalize import TEXT_END, mask_long_numbers
 
 _NO_TOKENS = code_points("")
 
@@ -22,7 +23,7 @@ def hashes_of(
     texts: Tokenized, sizes: NgramSizes, with_spans: bool = False, masked: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`hash_ngrams` of the texts; if `masked`, without the digits of their long numbers."""
-    characters = normalize_joined(texts.characters)
+    characters = texts.joined
     tokens = TEXT_END.join([*texts.tabbed, ""]) if texts.tabbed and sizes.need_tokens else ""
     if masked:
         characters, tokens = mask_long_numbers(characters), mask_long_numbers(tokens)
@@ -31,13 +32,50 @@ def hashes_of(
 
 
 @dataclass
-class NgramSum(Part):
+class HashedSum(Part):
     """The sum of a text's distinct n-grams' weighted vectors, over the length of the weights."""
 
     sizes: NgramSizes
     keys: np.ndarray  # (n-grams,): each row's hash
-    counts: np.ndarray  # (n-grams,): document frequencies
     weights: np.ndarray  # (n-grams,)
+
+    @abstractmethod
+    def pooled(self, bags: Bags, by_weights: bool) -> np.ndarray:
+        """As `pool` gives it for this part's vectors."""
+
+    @cached_property
+    def index(self) -> NgramIndex:
+        return NgramIndex(self.keys)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def bags(self, texts: Tokenized) -> Bags:
+        return self.index.bags(*hashes_of(texts, self.sizes)[:2])
+
+    def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
+        bags = self.bags(texts)
+        return self.pooled(bags, True), self.evidence(bags)
+
+    def evidence(self, bags: Bags) -> np.ndarray:
+        return bags.offsets[1:] > bags.offsets[:-1]
+
+    def attribute(self, text: Tokenized, direction: np.ndarray) -> Shares:
+        hashes, _, spans = hashes_of(text, self.sizes, with_spans=True)
+        rows = self.index.find(hashes)
+        known = rows >= 0
+        distinct, which, repeats = np.unique(rows[known], return_inverse=True, return_counts=True)
+        one_each = Bags(distinct.astype(np.uint32), np.arange(len(distinct) + 1))
+        along = self.pooled(one_each, False) @ direction
+        along /= repeats * (np.linalg.norm(self.weights[distinct]) or 1)
+        return Shares(spans[known], np.isin(hashes[known] & KIND_MASK, (TOKEN, PAIR)), along[which])
+
+
+@dataclass
+class NgramSum(HashedSum):
+    """Its vectors were learned from the labels."""
+
+    counts: np.ndarray  # (n-grams,): document frequencies
     vectors: VectorRows  # (n-grams, dim)
     # Where training left off, for updates to go on from. The prototypes hold the bias too.
     bias: np.ndarray  # (dim,)
@@ -58,29 +96,8 @@ class NgramSum(Part):
     def label_bias(self) -> np.ndarray:
         return self.bias
 
-    @cached_property
-    def index(self) -> NgramIndex:
-        return NgramIndex(self.keys)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "index"}
-
-    def bags(self, texts: Tokenized) -> Bags:
-        return self.index.bags(*hashes_of(texts, self.sizes)[:2])
-
-    def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:
-        bags = self.bags(texts)
-        return pool(bags, self.weights, self.vectors, True), bags.offsets[1:] > bags.offsets[:-1]
-
-    def attribute(self, text: Tokenized, direction: np.ndarray) -> Shares:
-        hashes, _, spans = hashes_of(text, self.sizes, with_spans=True)
-        rows = self.index.find(hashes)
-        known = rows >= 0
-        distinct, which, repeats = np.unique(rows[known], return_inverse=True, return_counts=True)
-        one_each = Bags(distinct.astype(np.uint32), np.arange(len(distinct) + 1))
-        along = pool(one_each, self.weights, self.vectors, False) @ direction
-        along /= repeats * (np.linalg.norm(self.weights[distinct]) or 1)
-        return Shares(spans[known], (hashes[known] & KIND_MASK) >= TOKEN, along[which])
+    def pooled(self, bags: Bags, by_weights: bool) -> np.ndarray:
+        return pool(bags, self.weights, self.vectors, by_weights)
 
     def similarity_to(self, texts: Tokenized) -> Callable[[Tokenized], np.ndarray]:
         """These vectors say only how texts lean, so likeness is in the n-grams that they share."""
@@ -102,4 +119,4 @@ class NgramSum(Part):
     @classmethod
     def from_arrays(cls, stored: Stored) -> Self:
         sizes, vectors = NgramSizes(**stored["ngram_sizes"]), VectorRows(**stored["ngram_vectors"])
-        return cls(sizes=sizes, vectors=vectors, **stored["ngrams"])
+        return cls(sizes, vectors=vectors, **stored["ngrams"])

@@ -25,6 +25,7 @@ class SupervisedSettings(BaseModel):
     jamo: Size = 0
     tokens: Size = 0
     pairs: Size = 0
+    edges: Size = 0
     min_count: Count = 2
     epochs: Count = 8
     learning_rate: PositiveFloat = 0.9
@@ -32,12 +33,14 @@ class SupervisedSettings(BaseModel):
 
     def suited(self, texts: int, labels: int, preset: str | None, tokenizer: Tokenizer) -> Self:
         """The given parameters, and for the rest what suits data of this size."""
-        thorough, has_tokens = preset == "accurate", not tokenizer.keeps_characters
+        thorough, has_tokens = preset != "fast", not tokenizer.keeps_characters
         suited = {
             "affixes": 0 if tokenizer.name == "syllable" else 3 if thorough else 2,
             "jamo": 5 if thorough and labels <= _MOST_LABELS_FOR_JAMO else 0,
             "tokens": 2 if has_tokens else 0,
             "pairs": 2 if has_tokens else 0,
+            # A stem's start and an ending stand in for morphemes: on 3i4k they gave as much.
+            "edges": 4 if thorough and not has_tokens else 0,
             # Against many labels each one has few texts of its own, so the steps are longer.
             "learning_rate": 0.9 if labels == 2 else 1.3,
         }
@@ -45,7 +48,9 @@ class SupervisedSettings(BaseModel):
 
     @property
     def sizes(self) -> NgramSizes:
-        return NgramSizes(self.syllables, self.affixes, self.jamo, self.tokens, self.pairs)
+        return NgramSizes(
+            self.syllables, self.affixes, self.jamo, self.tokens, self.pairs, self.edges
+        )
 
 
 def by_size(texts: int) -> dict[str, int]:

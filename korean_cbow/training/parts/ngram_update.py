@@ -30,6 +30,7 @@ class Batch(NamedTuple):
     old_labels: np.ndarray  # The old labels' numbers among the targets'.
     old_texts: int
     seed: int | None
+    margins: np.ndarray  # (texts,): the score that each must reach
 
 
 @singledispatch
@@ -40,7 +41,7 @@ def updated_part(old: Part, batch: Batch) -> Part:
 
 @updated_part.register
 def _updated_ngrams(old: NgramSum, batch: Batch) -> NgramSum:
-    texts, targets, old_labels, old_texts, seed = batch
+    texts, targets, old_labels, old_texts, seed, margins = batch
     settings = SupervisedSettings(dropout=old.dropout).model_copy(
         update=by_size(len(targets)) | {"learning_rate": _RATE_FACTOR * old.learning_rate}
     )
@@ -65,12 +66,8 @@ def _updated_ngrams(old: NgramSum, batch: Batch) -> NgramSum:
     counts[rows] += found_counts
 
     dim, everything = axes_for(targets), np.arange(len(targets))
-    old_axes = np.eye(old.dim, dtype=np.float32)
-    bias = old.bias.copy()
-    if dim > 1:
-        old_axes = np.zeros((old.dim, dim), np.float32)
-        old_axes[:, old_labels] = label_axes(len(old_labels), old.dim).T
-        bias = np.where(old_axes.any(axis=0), old.bias @ old_axes, np.float32(-1))
+    old_axes = axes_map(old.dim, dim, old_labels)
+    bias = np.where(old_axes.any(axis=0), old.bias @ old_axes, np.float32(-1))
     by_label = count_by_label(bags, len(weights), targets, everything)[0]
     vectors = _grown(old.vectors, old_axes, by_label)
     state = SgdState(weights, steps, vectors, bias, bias_step=0.0)
@@ -85,10 +82,22 @@ def _updated_ngrams(old: NgramSum, batch: Batch) -> NgramSum:
         targets,
         matrix=sparse.vstack([targets.matrix, no_labels], "csr"),
         weights=np.append(targets.weights, np.full(len(anchors), _STAND_IN_WEIGHT, np.float32)),
+        labelled=np.pad(targets.labelled, (0, len(anchors))),
     )
     bags, keys = Bags.joined([bags, stand_ins]), np.append(old.keys, new_keys)
-    descend(bags, both, np.arange(len(both)), state, settings, seed, anchors=anchors)
+    descend(
+        bags, both, np.arange(len(both)), state, settings, seed, anchors=anchors, margins=margins
+    )
     return replace(old, keys=keys, counts=counts, weights=weights, vectors=vectors, bias=bias)
+
+
+def axes_map(old_dim: int, dim: int, old_labels: np.ndarray) -> np.ndarray:
+    """(old_dim, dim): from the old labels' axes to theirs among more labels."""
+    if dim == 1:
+        return np.ones((1, 1), np.float32)
+    mapping = np.zeros((old_dim, dim), np.float32)
+    mapping[:, old_labels] = label_axes(len(old_labels), old_dim).T
+    return mapping
 
 
 def _stand_ins(counts: np.ndarray, texts: int, wanted: int) -> Bags:

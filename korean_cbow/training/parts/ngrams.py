@@ -26,6 +26,7 @@ from korean_cbow.training.targets import Targets
 
 _BIAS_STEP = 0.01  # Small, since every text moves the bias.
 _NO_ANCHORS = np.zeros((0, 0), np.float32)
+_USUAL_MARGINS = np.zeros(0, np.float32)
 _DENSE_CELLS = 6_000_000  # A budget: 24 MB for each of the runs that share the cores.
 _JAMO_WEIGHT = 0.35  # They outnumber the rest and overlap more. Chosen on NSMC's training file.
 
@@ -55,7 +56,11 @@ class NgramFitter(Fitter):
     def cost(self) -> float:
         """N-grams a character, times the passes over them; fitted to timings on NSMC."""
         of = self.settings
-        ngrams = of.syllables + (of.affixes + of.tokens + of.pairs) / 2 + 2.5 * max(of.jamo - 2, 0)
+        ngrams = (
+            of.syllables
+            + (of.affixes + of.tokens + of.pairs + of.edges) / 2
+            + 2.5 * max(of.jamo - 2, 0)
+        )
         return 1 + ngrams * (10 + of.epochs) + 250 * (not self.tokenizer.keeps_characters)
 
     def fit(
@@ -88,7 +93,7 @@ class NgramFitter(Fitter):
             final, *scores = thread_map(train, runs)
         weights, vectors, bias = final.weights, final.vectors, final.bias
         rate, dropout = settings.learning_rate, settings.dropout
-        part = NgramSum(sizes, keys, counts, weights, vectors, bias, rate, dropout)
+        part = NgramSum(sizes, keys, weights, counts, vectors, bias, rate, dropout)
         # Each split has its own bias, and the prototypes will add the final one back.
         held_out = np.vstack([np.zeros((0, dim), np.float32), *scores]) - bias
         yield FittedPart(part, held_out, lambda: pool(bags, weights, vectors, True))
@@ -133,6 +138,7 @@ def descend(
     seed: int | None,
     advance: Callable[[float], None] = lambda amount: None,
     anchors: np.ndarray = _NO_ANCHORS,
+    margins: np.ndarray = _USUAL_MARGINS,
 ) -> None:
     """Move the vectors and the bias, in place, at a rate that falls to zero."""
     rng = np.random.default_rng(seed or 0)
@@ -145,6 +151,7 @@ def descend(
             *labels,
             targets.weights,
             anchors,
+            margins,
             state.weights,
             state.steps,
             *state.vectors,

@@ -16,6 +16,7 @@ def run_epoch(
     label_offsets: np.ndarray,
     text_weights: np.ndarray,
     anchors: np.ndarray,
+    margins: np.ndarray,
     weights: np.ndarray,
     steps: np.ndarray,
     dense: np.ndarray,
@@ -32,6 +33,7 @@ def run_epoch(
 
     The vectors have an axis for each label, or one for the second of two labels. `steps` is how
     far each n-gram's vector may move, and the rate falls from the first of `rates` to the second.
+    A text's margin is one unless `margins` has it.
     The bags past the labelled texts are held, by squared error, to the scores in `anchors`.
     """
     dim, labelled = dense.shape[1], len(text_weights) - len(anchors)
@@ -74,12 +76,12 @@ def run_epoch(
         rate = rates[0] + (rates[1] - rates[0]) * done / len(order)
         # At one, a step just closes the margin; a heavily weighted text must not overshoot.
         pace = np.float32(min(rate * text_weights[text] / 4, 1))
-        moved = False
+        moved, margin = False, margins[text] if text < len(margins) else np.float32(1)
         for axis in range(dim):
             score = scores[0, axis] * scale + bias[axis]
             if text < labelled:
-                shortfall = np.float32(1) - signs[axis] * score
-                push = pace * signs[axis] * min(max(shortfall, np.float32(0)), np.float32(2))
+                shortfall = margin - signs[axis] * score
+                push = pace * signs[axis] * min(max(shortfall, np.float32(0)), margin + margin)
             else:
                 push = pace * (anchors[text - labelled, axis] - score)
             bias[axis] += np.float32(bias_step) * push

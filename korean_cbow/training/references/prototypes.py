@@ -20,18 +20,25 @@ def label_axes(labels: int, dim: int) -> np.ndarray:
     return np.array([[-1.0], [1.0]]) if (labels, dim) == (2, 1) else np.eye(labels, dim)
 
 
-def fit_prototypes(held_out: np.ndarray, bias: np.ndarray, targets: Targets) -> FittedReferences:
-    """From held-out texts' vectors (texts, dim), whose first `len(bias)` axes stand for labels."""
-    supervised, others = np.split(held_out, [len(bias)], axis=1)
-    axes = label_axes(len(targets.labels), len(bias))
-    scores = (supervised + bias) @ axes.T
-    lead, standardise = len(bias), _standardiser(others)
+def fit_prototypes(
+    held_out: np.ndarray, biases: list[np.ndarray], targets: Targets
+) -> FittedReferences:
+    """From held-out texts' vectors (texts, dim). They open with the parts that score the labels,
+    one for each of `biases`."""
+    bias = np.stack(biases) if biases else np.zeros((1, 0), np.float32)  # (scorers, axes)
+    lead, axes = bias.size, label_axes(len(targets.labels), bias.shape[1])
+    supervised, others = np.split(held_out, [lead], axis=1)
+    scores = (supervised.reshape(len(targets), *bias.shape) + bias).swapaxes(0, 1) @ axes.T
+    standardise = _standardiser(others)
     features = others @ standardise[:-1] + standardise[-1]
-    fit = calibrate(scores, targets, features, _best_penalty(scores, features, targets))
+    penalty, loss = _best_penalty(scores, features, targets)
+    fit = calibrate(scores, targets, features, penalty)
+    if not features.size:  # So few parameters that the loss on the same texts hardly flatters.
+        loss = log_loss(fit.logits(scores, features), targets) / max(len(targets), 1)
     # Each prototype, as weights on the label axes, the other axes and a constant.
-    along_axes = fit.slopes[:, None] * axes
+    along_axes = np.hstack([slopes[:, None] * axes for slopes in fit.slopes])
     affine = np.hstack([along_axes, fit.mix @ standardise.T])[:, None]
-    affine[:, 0, -1] += along_axes @ bias + fit.intercepts
+    affine[:, 0, -1] += along_axes @ bias.ravel() + fit.intercepts
 
     if others.shape[1] and len(targets) >= _TEXTS_FOR_SEVERAL * len(targets.labels):
         joint = np.hstack([supervised * _LEAD_SCALE, features, np.ones_like(features[:, :1])])
@@ -42,28 +49,38 @@ def fit_prototypes(held_out: np.ndarray, bias: np.ndarray, targets: Targets) -> 
         added[..., -1] += planes[..., -1]
         affine = affine + added
     prototypes = Prototypes.from_affine(affine[..., :-1], affine[..., -1])
-    return FittedReferences(prototypes, prototypes.logits(held_out))
+    return FittedReferences(prototypes, prototypes.logits(held_out), -loss)
 
 
-def with_new_labels(
-    old: Prototypes, old_bias: np.ndarray, bias: np.ndarray, old_labels: np.ndarray
+def after_update(
+    old: Prototypes, old_biases: list[np.ndarray], biases: list[np.ndarray], old_labels: np.ndarray
 ) -> Prototypes:
-    """Old labels score as before; a new one gets the average prototype, along its own axis."""
-    slopes, intercepts = old.affine
-    axes, labels = label_axes(len(old_labels), len(old_bias)), len(bias)
-    supervised, others = np.split(slopes, [len(old_bias)], axis=2)
-    along_own = np.einsum("lkd,ld->lk", supervised, axes)
-    offsets = intercepts - along_own * (axes @ old_bias)[:, None]
+    """For parts whose label axes have new biases, and perhaps new labels.
 
-    new_supervised = along_own.mean(axis=0)[:, None] * np.eye(labels)[:, None]
-    new_supervised[old_labels] = 0
-    # Two labels shared one axis, and each now has its own.
-    spread = along_own[..., None] * np.eye(2)[:, None] if len(old_bias) == 1 else supervised
-    new_supervised[np.ix_(old_labels, np.arange(slopes.shape[1]), old_labels)] = spread
-    new_others = np.repeat(others.mean(axis=0)[None], labels, axis=0)
-    new_intercepts = offsets.mean(axis=0) + along_own.mean(axis=0) * bias[:, None]
-    new_others[old_labels], new_intercepts[old_labels] = others, intercepts
-    return Prototypes.from_affine(np.concatenate([new_supervised, new_others], 2), new_intercepts)
+    An old label weighs the scores as before; a new one gets the average prototype, on its own axis.
+    """
+    slopes, intercepts = old.affine
+    old_dim, dim = len(old_biases[0]), len(biases[0])
+    *blocks, others = np.split(slopes, old_dim * np.arange(1, len(biases) + 1), axis=2)
+    offsets = intercepts - sum(map(np.matmul, blocks, old_biases))
+    rest = np.concatenate([others, offsets[..., None]], axis=2)
+    if dim > old_dim:
+        blocks = [_on_more_axes(block, old_labels, dim) for block in blocks]
+        rest, old_rest = np.repeat(rest.mean(axis=0)[None], dim, axis=0), rest
+        rest[old_labels] = old_rest
+    intercepts = rest[..., -1] + sum(map(np.matmul, blocks, biases))
+    return Prototypes.from_affine(np.concatenate([*blocks, rest[..., :-1]], axis=2), intercepts)
+
+
+def _on_more_axes(block: np.ndarray, old_labels: np.ndarray, labels: int) -> np.ndarray:
+    """From (old labels, prototypes, old axes) slopes to (labels, prototypes, labels)."""
+    along_own = np.einsum("lkd,ld->lk", block, label_axes(len(old_labels), block.shape[2]))
+    wider = along_own.mean(axis=0)[:, None] * np.eye(labels)[:, None]
+    wider[old_labels] = 0
+    if block.shape[2] == 1:  # Two labels shared one axis, and each now has its own.
+        block = along_own[..., None] * np.eye(2)[:, None]
+    wider[np.ix_(old_labels, np.arange(block.shape[1]), old_labels)] = block
+    return wider
 
 
 def _standardiser(others: np.ndarray) -> np.ndarray:
@@ -74,21 +91,24 @@ def _standardiser(others: np.ndarray) -> np.ndarray:
     return shift / np.sqrt(others.var(axis=0).mean() + 1e-8)
 
 
-def _best_penalty(scores: np.ndarray, features: np.ndarray, targets: Targets) -> float:
-    """How far to trust the features, by cross-validation."""
+def _best_penalty(
+    scores: np.ndarray, features: np.ndarray, targets: Targets
+) -> tuple[float, float]:
+    """How far to trust the features, and the mean log loss that it gives, by cross-validation."""
     if not features.shape[1] or len(targets) < 20:
-        return _PENALTIES[1]
+        return _PENALTIES[1], np.inf
     folds = np.arange(len(targets)) % 4
 
     def loss(penalty: float) -> float:
         total = 0.0
         for fold in range(4 if len(targets) < 5_000 else 1):
             rest, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            fit = calibrate(scores[rest], targets[rest], features[rest], penalty)
-            total += log_loss(fit.logits(scores[held], features[held]), targets[held])
-        return total
+            fit = calibrate(scores[:, rest], targets[rest], features[rest], penalty)
+            total += log_loss(fit.logits(scores[:, held], features[held]), targets[held])
+        return total / (len(targets) if fold else len(held))
 
-    return _PENALTIES[int(np.argmin(thread_map(loss, _PENALTIES)))]
+    losses = thread_map(loss, _PENALTIES)
+    return _PENALTIES[int(np.argmin(losses))], min(losses)
 
 
 def _fit_planes(logits: np.ndarray, features: np.ndarray, targets: Targets) -> np.ndarray:

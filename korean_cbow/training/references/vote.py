@@ -60,11 +60,12 @@ def fit_vote(
 
     merits = [_merit(shares(k), truth) for k in counts]
     k = counts[int(np.argmax(merits))]
-    fit = calibrate(shares(k), truth, keep_order=not has_rare_label(targets.priors))
+    fit = calibrate(shares(k)[None], truth, keep_order=not has_rare_label(targets.priors))
     # A label that every neighbour has, and no other, must pass its threshold.
-    intercepts = fit.intercepts if len(truth) else -fit.slopes / 2
-    vote = replace(vote, k=int(k), slopes=fit.slopes, intercepts=intercepts)
-    logits = shares(k) * fit.slopes + intercepts
+    slopes = fit.slopes[0].copy()
+    intercepts = fit.intercepts if len(truth) else -slopes / 2
+    vote = replace(vote, k=int(k), slopes=slopes, intercepts=intercepts)
+    logits = shares(k) * slopes + intercepts
     return FittedReferences(vote, logits, max(merits), {"n_neighbors": vote.k})
 
 

@@ -17,7 +17,7 @@ def drawn(logits):
 def test_the_slope_intercepts_and_mix_that_made_the_labels_are_recovered():
     scores, features = np.split(np.random.default_rng(0).normal(size=(20_000, 4)), [3], axis=1)
     intercepts, mix = np.array([0.5, 0, -0.5]), np.array([[1.0], [0], [-1]])
-    fit = calibrate(scores, drawn(1.5 * scores + intercepts + features @ mix.T), features, 1)
+    fit = calibrate(scores[None], drawn(1.5 * scores + intercepts + features @ mix.T), features, 1)
     assert fit.slopes == pytest.approx(1.5, abs=0.06)
     assert fit.intercepts == pytest.approx(intercepts, abs=0.06)
     assert fit.mix == pytest.approx(mix, abs=0.06)
@@ -47,11 +47,11 @@ def test_thresholds_give_nearly_the_best_f1():
 def test_several_prototypes_learn_a_boundary_that_no_line_fits():
     words = np.random.default_rng(0).normal(size=(20_000, 2)).astype(np.float32)
     labels = (words[:, 0] * words[:, 1] > 0).astype(int)
-    prototypes = fit_prototypes(words, np.zeros(0), Targets.of(labels).weighted(None)).references
+    prototypes = fit_prototypes(words, [], Targets.of(labels).weighted(None)).references
     assert (prototypes.logits(words).argmax(axis=1) == labels).mean() > 0.9
 
 
-@pytest.mark.filterwarnings("ignore:Read")
+@pytest.mark.filterwarnings("ignore:Rows")
 def test_with_50_rows_answers_above_nine_tenths_are_mostly_right(public_data):
     files = {
         "chatbot/ChatbotData.csv": "Q",

@@ -13,7 +13,7 @@ def test_several_prototypes_bend_with_the_word_vectors_and_still_follow_the_labe
     targets, bias = Targets.of(labels).weighted(None), np.float32([0.2])
 
     def accuracy(rows):
-        fitted = prototypes.fit_prototypes(vectors[:rows], bias, targets[np.arange(rows)])
+        fitted = prototypes.fit_prototypes(vectors[:rows], [bias], targets[np.arange(rows)])
         right = fitted.references.logits(vectors[25_000:]).argmax(axis=1) == labels[25_000:]
         return fitted.references.vectors.shape[1], right.mean()
 
@@ -27,9 +27,10 @@ def test_a_model_with_several_prototypes_explains_saves_and_takes_a_new_label(
     sample, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(prototypes, "_TEXTS_FOR_SEVERAL", 100)
-    model = CBoWClassifier(vectors="ppmi", dim=8).fit(sample.text[:600], sample.label[:600])
+    model = CBoWClassifier(vectors="ppmi", dim=8, pretrained=False)
+    model.fit(sample.text[:600], sample.label[:600])
     assert model.model_.references.vectors.shape[:2] == (2, 16)
-    assert isinstance(model.model_.encoder.parts[1].vectors, WordVectors)
+    assert isinstance(model.model_.encoder.parts[-1].vectors, WordVectors)
     assert model.score(sample.text[600:], sample.label[600:]) > 0.72
     found = model.explain(sample.text[650])
     shares = sum(part.contribution for part in found.parts)

@@ -36,7 +36,7 @@ def test_only_a_label_that_is_far_outnumbered_is_boosted():
 
 def test_every_way_to_ask_gives_the_label_that_the_threshold_chose(sample, tmp_path):
     rare = sample.index[sample.label == "부정"]
-    train, texts = sample.drop(rare[40:]), [*sample.text[rare[40:]], ""]
+    train, texts = sample.drop(rare[20:]), [*sample.text[rare[20:]], ""]
     CBoWClassifier().fit(train.text, train.label).save(tmp_path / "model")
     model = CBoWClassifier.load(tmp_path / "model")
     answers = model.classify(texts)
