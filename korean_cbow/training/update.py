@@ -96,16 +96,10 @@ def _margins(
     logits = prototypes.logits(vectors)
     own = targets.matrix[:, old_labels].multiply(logits).sum(axis=1)
     slopes = np.abs(prototypes.affine[0]).mean(axis=1)
-    slope, rest = (
-        slopes[:, : first.dim].max(axis=1).mean(),
-        slopes[:, first.dim :].max(axis=1).mean(),
-    )
-    # Going further than this made no more corrections hold, on splits of three training files.
-    most = np.clip(2 * rest / slope - 1, 1, 10)
-    for_old, given = (
-        np.minimum((logits.max(axis=1) - own) / (2 * slope), most),
-        targets.matrix.indices,
-    )
+    slope, rest = (block.max(axis=1).mean() for block in np.hsplit(slopes, [first.dim]))
+    # At an even mix, over one more made no more corrections hold, on three training files.
+    most, given = np.clip(2 * rest / slope - 1, 1, 10), targets.matrix.indices
+    for_old = np.minimum((logits.max(axis=1) - own) / (2 * slope), most)
     for_new = (1 + most) / (1 + np.bincount(given)[given] / _FEW_TEXTS)
     margins += np.where(np.isin(given, old_labels), for_old, for_new)
     return margins

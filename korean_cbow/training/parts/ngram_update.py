@@ -78,10 +78,11 @@ def _updated_ngrams(old: NgramSum, batch: Batch) -> NgramSum:
     stand_ins = _stand_ins(old.counts, old_texts, min(wanted, old_texts))
     anchors = pool(stand_ins, weights, vectors, True) + bias
     no_labels = sparse.csr_array((len(anchors), len(targets.labels)), dtype=np.float32)
+    paces = targets.weights * np.maximum(margins - 1, 1)  # A far margin takes longer steps.
     both = replace(
         targets,
         matrix=sparse.vstack([targets.matrix, no_labels], "csr"),
-        weights=np.append(targets.weights, np.full(len(anchors), _STAND_IN_WEIGHT, np.float32)),
+        weights=np.append(paces, np.full(len(anchors), _STAND_IN_WEIGHT, np.float32)),
         labelled=np.pad(targets.labelled, (0, len(anchors))),
     )
     bags, keys = Bags.joined([bags, stand_ins]), np.append(old.keys, new_keys)
