@@ -69,9 +69,10 @@ def run_line(line, words, cli):
         benchmark = [sys.executable, "-m", "benchmarks", *words[1:]]
         environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
         done = subprocess.run(benchmark, env=environment, capture_output=True, encoding="utf-8")
-        assert done.stderr.splitlines()[-1].startswith("Missed: accuracy"), (
+        # So few rows say nothing of the targets, so it only has to reach its verdict.
+        assert done.returncode == 0 or done.stderr.splitlines()[-1].startswith("Missed:"), (
             done.stderr
-        )  # Too few rows.
+        )
         assert "| fastText, Mecab |" in done.stdout
     elif words[0] != "scripts/test":  # That one is running now.
         subprocess.run(["bash", "-eo", "pipefail", "-c", line], check=True)

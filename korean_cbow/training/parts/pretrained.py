@@ -89,7 +89,7 @@ def _bags(table: PretrainedSum, texts: Sequence[str], rows: np.ndarray) -> Bags:
 
 def _counted(part: PretrainedSum, counts: np.ndarray, texts: int) -> PretrainedSum:
     """The n-grams of a single text are not marked, since they could be chained into it."""
-    return replace(part, counts=(counts * (counts > 1)).astype(np.float32), texts=texts)
+    return replace(part, counts=(counts * (counts > 1)).astype(np.float32), texts=int(texts))
 
 
 def _with_topic(
