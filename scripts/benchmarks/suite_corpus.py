@@ -32,6 +32,6 @@ def run() -> None:
         isolated(contest, FASTTEXT_MECAB, data),
     ]
     show("The accurate preset on NSMC", rows)
-    target("accurate preset", rows[0]["accuracy"], at_least=88.8)
+    target("accurate preset", rows[0]["accuracy"], at_least=89.2)
     ratio = rows[-1]["predict_s"] / rows[0]["predict_s"]
     target("its prediction, times as fast as fastText with Mecab", ratio, at_least=1)

@@ -16,8 +16,8 @@ def run() -> None:
     command("evaluate", "--preset", "fast")  # Compiles the kernels, if this is the first run.
     ours, *peers = rows = [isolated(contest, name, data) for name in (OURS, *PEERS)]
     show("NSMC, from raw text", rows)
-    target("accuracy", ours["accuracy"], at_least=88.2)
-    for step, goal in (("train_s", 2), ("predict_s", 5)):
+    target("accuracy", ours["accuracy"], at_least=88.5)
+    for step, goal in (("train_s", 5), ("predict_s", 8)):
         speed_up = min(peer[step] for peer in peers) / ours[step]
         target(f"{step}, times as fast as the fastest peer", speed_up, at_least=goal)
     with_mecab = next(peer for peer in peers if peer["model"] == FASTTEXT_MECAB)
