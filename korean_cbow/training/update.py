@@ -8,6 +8,7 @@ import numpy as np
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
+from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import fingerprints
@@ -21,6 +22,8 @@ from korean_cbow.training.targets import Targets, listed, weighted_examples
 _FEW_TEXTS = 10  # The other parts hardly favour a new label that has about so few.
 
 
+# BLAS's threaded solver also overflows the stack that a Java tagger leaves the main thread.
+@single_threaded_blas()
 def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> Model:
     """A new model that has also learned these examples; the old one is left as it is."""
     texts, targets, _ = weighted_examples(texts, y, sample_weight, [*model.labels, *known])

@@ -127,3 +127,13 @@ def test_a_fork_after_java_started_is_refused_instead_of_hanging(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(InputError, match="spawn"):
         patch.setattr(os, "getpid", lambda: -1)
         tokenizer.morphs("좋다")
+
+
+def test_a_model_can_be_updated_once_java_has_started(script):
+    pytest.importorskip("konlpy")
+    code = """
+from korean_cbow import CBoWClassifier
+get_tokenizer("hannanum").morphs("좋다")
+print(CBoWClassifier().fit(["좋다", "싫다"], [1, 0]).partial_fit(["별로"], [0]).predict(["별로"])[0])
+"""
+    assert script(code) == ["0"]
