@@ -134,6 +134,7 @@ def test_a_model_can_be_updated_once_java_has_started(script):
     code = """
 from korean_cbow import CBoWClassifier
 get_tokenizer("hannanum").morphs("좋다")
-print(CBoWClassifier().fit(["좋다", "싫다"], [1, 0]).partial_fit(["별로"], [0]).predict(["별로"])[0])
+model = CBoWClassifier().fit(["좋다", "싫다"], [1, 0])
+print(model.partial_fit(["별로"], [0]).predict(["별로"])[0])
 """
     assert script(code) == ["0"]
