@@ -11,12 +11,11 @@ from korean_cbow.analysis.evaluation import Trial, evaluate_recipe, split_exampl
 from korean_cbow.analysis.evaluation.metrics import label_errors
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
-from korean_cbow.messages import Message
+from korean_cbow.messages import Message, listed
 from korean_cbow.model.model import check_min_probability
 from korean_cbow.tables.examples import ReadReport
 from korean_cbow.text.copies import copy_keys, near_copy_groups
 from korean_cbow.training.recipe import Recipe
-from korean_cbow.training.targets import listed
 
 DEFAULT_TOP = 10
 DEFAULT_MIN_PROBABILITY = 0.8

@@ -12,12 +12,11 @@ from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import note, print_result
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
 from korean_cbow.errors import InputError
-from korean_cbow.messages import Message
+from korean_cbow.messages import Message, listed
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import dataset_files
 from korean_cbow.tables.examples import joined_examples
-from korean_cbow.training.targets import listed
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
 

@@ -8,7 +8,7 @@ import gettext
 import locale
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -60,6 +60,11 @@ class _Options:
 def as_message(message: str | Message, /, **fields: Any) -> Message:
     """For functions that take either a template with its fields or a ready message."""
     return message if isinstance(message, Message) else Message(message, **fields)
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """The first few items, as a field."""
+    return ", ".join(map(str, items[:most])) + ", ..." * (len(items) > most)
 
 
 def translate(text: str) -> str:

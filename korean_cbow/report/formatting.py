@@ -7,8 +7,7 @@ import pandas as pd
 
 from korean_cbow.analysis.comparison import Comparison
 from korean_cbow.analysis.evaluation.metrics import Evaluation
-from korean_cbow.messages import Message, translate
-from korean_cbow.training.targets import listed
+from korean_cbow.messages import Message, listed, translate
 
 _LOPSIDED = 0.8  # The share of the commonest label.
 _LONGEST_TEXT = 300

@@ -52,5 +52,5 @@ class Encoder:
             return self.parts[0].encode(texts)
         vectors, by_part = zip(*(part.encode(texts) for part in self.parts), strict=True)
         evidence = np.array(by_part, float)
-        least = np.minimum.reduce(evidence + 2 * (evidence == 0))
-        return np.concatenate(vectors, axis=1), least % 2
+        least = np.minimum.reduce(evidence, where=evidence > 0, initial=1)
+        return np.concatenate(vectors, axis=1), least * evidence.any(axis=0)

@@ -8,7 +8,7 @@ from itertools import compress
 import pandas as pd
 
 from korean_cbow.errors import InputError, warn
-from korean_cbow.messages import Message, Option, Term
+from korean_cbow.messages import Message, Option, Term, listed
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
 from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, RatingScale
@@ -20,7 +20,6 @@ from korean_cbow.tables.texts import batch_texts
 from korean_cbow.text.copies import copy_keys
 
 _TOTALS = {"total", "sum", "합계", "총계", "총합", "계"}
-_LISTED_LINES = 5  # Enough to find examples in the file; `skipped` has them all.
 
 
 @dataclass
@@ -53,8 +52,7 @@ class ReadReport:
 
 
 def _rows(lines: list[int]) -> Message:
-    listed = ", ".join(map(str, lines[:_LISTED_LINES])) + ", ..." * (len(lines) > _LISTED_LINES)
-    return Message("{count:,} (at line {lines})", count=len(lines), lines=listed)
+    return Message("{count:,} (at line {lines})", count=len(lines), lines=listed(lines))
 
 
 def read_examples(

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.limits import MAX_LABELS
+from korean_cbow.messages import listed
 from korean_cbow.sentences.texts import as_texts, is_missing
 
 _LABEL_SETS = (list, tuple, set, frozenset, np.ndarray)
@@ -55,7 +56,7 @@ class Targets:
     @property
     def strata(self) -> np.ndarray:
         """Each text's label number; of several, the rarest; of none, -1."""
-        if not self.multi_label and self.labelled.all():
+        if not self.multi_label:
             return self.matrix.indices
         rarity = 1 / np.maximum(self.matrix.sum(axis=0), 1)
         rarest = (self.matrix * rarity).tocsr().argmax(axis=1)
@@ -123,10 +124,6 @@ def check_shared_labels(known: Any, given: Any) -> None:
             ours=listed(ours),
             theirs=listed(theirs),
         )
-
-
-def listed(labels: Sequence[Any], most: int = 5) -> str:
-    return ", ".join(map(str, labels[:most])) + ", ..." * (len(labels) > most)
 
 
 def is_indicator(y: Any) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import listed
 from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import single_threaded_blas
@@ -17,7 +18,7 @@ from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.references.prototypes import after_update
 from korean_cbow.training.references.thresholds import limited_boosts
 from korean_cbow.training.references.vote import with_new_voters
-from korean_cbow.training.targets import Targets, listed, weighted_examples
+from korean_cbow.training.targets import Targets, weighted_examples
 
 _FEW_TEXTS = 10  # The other parts hardly favour a new label that has about so few.
 

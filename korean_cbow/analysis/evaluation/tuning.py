@@ -109,8 +109,8 @@ def _changes(start: Recipe) -> Iterator[tuple[str, Any]]:
         fixed: dict[str, Any] = {
             "references": start.n_neighbors,
             "weighting": start.sif_a or start.fixed_part,
+            "remove_component": start.fixed_part,
         }
-        fixed["remove_component"] = start.fixed_part
         for name, values in _WORD_VECTOR_VALUES.items():
             if not (getattr(start, name) or fixed.get(name)):
                 yield from ((name, value) for value in values)
