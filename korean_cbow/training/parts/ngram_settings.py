@@ -44,7 +44,11 @@ class SupervisedSettings(BaseModel):
             # Against many labels each one has few texts of its own, so the steps are longer.
             "learning_rate": 0.9 if labels == 2 else 1.3,
         }
-        return self.model_copy(update=suited | by_size(texts) | self.model_dump(exclude_unset=True))
+        suited |= by_size(texts)
+        if preset == "accurate":  # Together 0.1 more on NSMC and 0.4 on 3i4k, in twice the time.
+            more = {"pairs": 2 * suited["pairs"], "epochs": round(2.5 * suited["epochs"])}
+            suited |= more | {"edges": 4, "dropout": 0.7}
+        return self.model_copy(update=suited | self.model_dump(exclude_unset=True))
 
     @property
     def sizes(self) -> NgramSizes:
