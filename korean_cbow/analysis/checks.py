@@ -165,7 +165,11 @@ def _suspects(
     """
     learnable = {label for label, count in counts.items() if count >= _FEW_TEXTS}
     if len(rows) < _LEAST_TEXTS or len(learnable) < 2:
-        raise InputError("That takes 30 rows, and two labels with 5 texts each.")
+        raise InputError(
+            "That takes {rows} rows, and two labels with {texts} texts each.",
+            rows=_LEAST_TEXTS,
+            texts=_FEW_TEXTS,
+        )
     folds, preset = (3, "fast") if len(rows) >= _MANY_TEXTS else (5, None)
     recipe = Recipe(preset=preset, random_state=seed)
     evaluation, _ = evaluate_recipe(recipe, split_examples(rows, folds, seed))

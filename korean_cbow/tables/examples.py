@@ -126,6 +126,13 @@ def read_labelled(
     return pd.DataFrame({"text": texts, "label": chosen}), report
 
 
+def with_unlabelled(examples: pd.DataFrame, report: ReadReport) -> pd.DataFrame:
+    """The labelled texts, then those with a blank label, whose label is missing."""
+    if not report.unlabelled:
+        return examples
+    return pd.concat([examples, pd.DataFrame({"text": report.unlabelled})], ignore_index=True)
+
+
 def joined_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One table, in which a later table's labelled rows replace their copies in earlier ones."""
     joined = tables[0]

@@ -20,6 +20,7 @@ from korean_cbow.embeddings.builders import (
 from korean_cbow.embeddings.sources import Source
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError, check_name, warn
+from korean_cbow.limits import MAX_NEIGHBORS
 from korean_cbow.sentences.parts import fixed_parts
 from korean_cbow.sentences.texts import as_texts, is_missing
 from korean_cbow.sentences.weights import WEIGHTINGS
@@ -132,8 +133,12 @@ class Recipe:
             check_params(str(source), None if self.is_supervised else self.embedding_params)
         if a is not None and not (isinstance(a, Real) and 0 < a < 1e9):
             raise InputError("{option.sif_a} must be above 0, such as 0.001, not {a!r}.", a=a)
-        if k is not None and not (isinstance(k, Integral) and 1 <= k <= 1_000):
-            raise InputError("{option.n_neighbors} must be from 1 to 1,000, not {k!r}.", k=k)
+        if k is not None and not (isinstance(k, Integral) and 1 <= k <= MAX_NEIGHBORS):
+            raise InputError(
+                "{option.n_neighbors} must be from 1 to {most:,}, not {k!r}.",
+                most=MAX_NEIGHBORS,
+                k=k,
+            )
         self._check_for_idle_choices()
 
     def _check_for_idle_choices(self) -> None:

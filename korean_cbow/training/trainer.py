@@ -1,6 +1,6 @@
 """Fitting a model: its parts, then its references, then its probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -120,8 +120,13 @@ def _fit_references(
     return fit_vote(vectors, held_out, targets, splits, plan.neighbor_counts, bool(biases))
 
 
-def fit_encoder(recipe: Recipe, texts: list[str], y: Any = None) -> tuple[Encoder, np.ndarray]:
-    """Only the encoder, and the texts' vectors. Of several values of SIF's a it takes the first."""
+def fit_encoder(
+    recipe: Recipe, texts: list[str], y: Any = None
+) -> tuple[Encoder, Callable[[], np.ndarray]]:
+    """Only the encoder, and a function that gives the texts' vectors without tokenizing again.
+
+    Of several values of SIF's a it takes the first.
+    """
     targets = None
     if recipe.needs_labels:
         texts, targets, _ = weighted_examples(texts, y)
@@ -129,5 +134,5 @@ def fit_encoder(recipe: Recipe, texts: list[str], y: Any = None) -> tuple[Encode
     plan = resolve(recipe, cache := FitCache(texts), len(targets.labels) if targets else 0)
     with single_threaded_blas():
         parts = [next(each.fit(cache, targets, [])) for each in plan.fitters]
-        vectors = np.hstack([each.encode_training() for each in parts])
-    return Encoder(plan.tokenizer, [each.part for each in parts]), vectors
+    encoder = Encoder(plan.tokenizer, [each.part for each in parts])
+    return encoder, lambda: np.hstack([each.encode_training() for each in parts])

@@ -77,7 +77,9 @@ def cluster_texts(
     if clusters is not None and not (
         isinstance(clusters, Integral) and 2 <= clusters <= MOST_CLUSTERS
     ):
-        raise InputError("{option.clusters} must be from 2 to 500, not {x!r}.", x=clusters)
+        raise InputError(
+            "{option.clusters} must be from 2 to {most}, not {x!r}.", most=MOST_CLUSTERS, x=clusters
+        )
     texts, seed = as_texts(texts), random_state or 0
     if len(texts) < (clusters or 2):
         raise InputError("Too few texts for {k} clusters: {n}.", k=clusters or 2, n=len(texts))
@@ -102,7 +104,7 @@ def _encode(texts: list[str], source: Recipe | Model, seed: int) -> tuple[np.nda
         vectors = source.encoder.encode(source.encoder.tokenize(texts))[0]
         return unit_rows(vectors), source.encoder.tokenizer
     encoder, vectors = fit_encoder(_for_clusters(source, seed), texts)
-    return unit_rows(vectors), encoder.tokenizer
+    return unit_rows(vectors()), encoder.tokenizer
 
 
 def _for_clusters(recipe: Recipe, seed: int) -> Recipe:

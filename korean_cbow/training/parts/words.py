@@ -78,8 +78,10 @@ class WordFitter(Fitter):
             words = fitted(a, np.arange(len(tokens)))
             if self.weighting == "label" and splits:  # Weights that knew a label would flatter it.
                 held_out = np.vstack([encoded(fitted(a, rest))[held] for rest, held in splits])
-            else:
+            elif splits:
                 held_out = encoded(words)[held_rows(splits)]
+            else:
+                held_out = np.zeros((0, words.dim), np.float32)
             learned = {"coverage": coverage} | ({} if a is None else {"sif_a": a})
             yield FittedPart(words, held_out, partial(encoded, words), learned)
 
