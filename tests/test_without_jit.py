@@ -24,11 +24,15 @@ def results():
     from korean_cbow.search import exact
     from korean_cbow.text.ngrams import code_points, hash_ngrams
     from korean_cbow.text.normalize import normalize_joined
+    from korean_cbow.text.scopes import mark_scopes
 
     rng = np.random.default_rng(0)
     texts = [" ".join(rng.choice(WORDS.split(), 3)) for _ in range(40)]
     codes = code_points(normalize_joined(texts))
     found = {"hashes": hash_ngrams(codes, codes, np.array([3, 2, 4, 2, 2, 3]), False)[0]}
+    found["marks"] = (
+        mark_scopes(code_points(normalize_joined(["싼데  안 좋고 양도 많지 않다 "]))) >> 16
+    )
 
     for count in (10, 2):  # Many labels have dense and sparse rows; two have a single axis.
         labels = np.arange(len(texts)) % count

@@ -64,7 +64,7 @@ def cluster(
     clusters
         How many groups to make. By default, the number from 2 to 12 that parts them best.
     model
-        Take the sentence vectors from this saved model instead of a recipe.
+        Take the sentence vectors from this saved model, or "bundled", instead of a recipe.
     map
         Draw a t-SNE map of the texts: .png, .svg or .pdf.
     """

@@ -65,9 +65,7 @@ class DataOptions:
         if test:
             held = reading.read(test)
             check_shared_labels(examples.label, held.label)
-            if (blank := examples.label.isna()).any():  # These must not give the test texts away.
-                examples = examples[~(blank & Trial(held, examples).seen())]
-            return [Trial(examples, held)]
+            return [Trial.of(examples, held)]
         trials = split_examples(examples, self.folds, recipe.random_state)
         if not self.folds:
             size = len(trials[0].test)

@@ -5,14 +5,13 @@ from pathlib import Path
 from korean_cbow.analysis.evaluation import evaluate_recipe
 from korean_cbow.analysis.evaluation.metrics import NO_LABEL, Evaluation, answer
 from korean_cbow.cli.data_options import DataOptions
-from korean_cbow.cli.input_options import InputOptions
+from korean_cbow.cli.input_options import InputOptions, OnlyLabels, open_model
 from korean_cbow.cli.output import note, print_json, print_table, say, titles, wants_json
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
 from korean_cbow.cli.result_options import ReportPath, check_outputs, save_report
 from korean_cbow.errors import InputError
-from korean_cbow.messages import Message, Term
-from korean_cbow.model.file import load_model
-from korean_cbow.model.model import check_min_probability
+from korean_cbow.messages import Message, Term, listed
+from korean_cbow.model.model import Model, check_min_probability
 from korean_cbow.report.formatting import accuracy_name, verdicts
 from korean_cbow.tables.write import write_table
 
@@ -23,6 +22,7 @@ def evaluate(
     train: Path | None = None,
     *,
     model: Path | None = None,
+    only: OnlyLabels = None,
     min_probability: float = 0.0,
     mistakes: Path | None = None,
     report: ReportPath = None,
@@ -37,7 +37,7 @@ def evaluate(
     train
         A labelled file to train on.
     model
-        Test this saved model instead of training one.
+        Test this saved model, or "bundled", instead of training one.
     min_probability
         Give no label below this probability.
     mistakes
@@ -48,13 +48,14 @@ def evaluate(
     if model is None:
         built = recipe.build()
         trials = data.trials(train, reading, built)
-        evaluation, fitted = evaluate_recipe(built, trials, min_probability)
+        evaluation, fitted = evaluate_recipe(built, trials, min_probability, only)
     elif recipe != RecipeOptions():
         raise InputError("--model is already trained, so it takes no recipe options.")
     else:
-        fitted = load_model(model)
+        fitted = open_model(model, only)
         examples = data.test_examples(train, reading, fitted)
         evaluation = Evaluation(answer(fitted, examples, min_probability))
+        _suggest_only(fitted, evaluation)
 
     if mistakes:
         write_table(wrong := evaluation.mistakes(), mistakes)
@@ -67,6 +68,19 @@ def evaluate(
         _print_evaluation(evaluation)
     data.mention_demo(train)
     save_report("evaluation", report, evaluation=evaluation, demo=is_demo, subtitle=described)
+
+
+def _suggest_only(model: Model, evaluation: Evaluation) -> None:
+    scores, names = evaluation.per_label, list(map(str, model.labels))
+    tested = set(scores.label[scores.support > 0])
+    held, lacking = ([name for name in names if (name in tested) is it] for it in (True, False))
+    if lacking and len(held) > 1:
+        note(
+            "No test text has the label {labels}, so that answer counts as wrong. To choose among "
+            "the others, add: --only {only}",
+            labels=listed(lacking),
+            only=",".join(held) if len(held) <= _WIDEST_MATRIX else "A,B",
+        )
 
 
 def _print_evaluation(evaluation: Evaluation) -> None:

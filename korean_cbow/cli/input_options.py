@@ -17,16 +17,20 @@ if TYPE_CHECKING:
     from korean_cbow.tables.examples import ReadReport
 
 ModelPath = Annotated[
-    Path | None, Parameter(alias="-m", help="A saved model. By default, the bundled one.")
+    Path | None, Parameter(alias="-m", help='A saved model, or "bundled", which is the default.')
+]
+OnlyLabels = Annotated[
+    list[str] | None, Parameter(help="Answer with only these labels, as in 긍정,부정.")
 ]
 
 
-def open_model(path: Path | None) -> "Model":
+def open_model(path: Path | None, only: OnlyLabels = None) -> "Model":
     from korean_cbow.model.file import load_model
+    from korean_cbow.model.restricted import restricted
 
     if path is None:
-        note("Using the bundled sentiment model, trained on movie reviews. For yours: --model FILE")
-    return load_model(path)
+        note("Using the bundled sentiment model (긍정, 부정, 중립). For yours: --model FILE")
+    return restricted(load_model(path), only)
 
 
 @Parameter(name="*", group="Input")
@@ -59,13 +63,9 @@ class InputOptions(TextOptions):
         return self.read_with_report(path)[0]
 
     def read_for_training(self, path: Path) -> "pd.DataFrame":
-        """The labelled texts, then those with a blank label, whose label is missing."""
-        import pandas as pd
+        from korean_cbow.tables.examples import with_unlabelled
 
-        examples, report = self.read_with_report(path)
-        if not report.unlabelled:
-            return examples
-        return pd.concat([examples, pd.DataFrame({"text": report.unlabelled})], ignore_index=True)
+        return with_unlabelled(*self.read_with_report(path))
 
     def read_with_report(self, path: Path) -> tuple["pd.DataFrame", "ReadReport"]:
         from korean_cbow.tables.examples import read_labelled

@@ -68,6 +68,8 @@ def print_table(
     from rich.text import Text
 
     def cell(value: object) -> Text:
+        if isinstance(value, Text):
+            return value
         if isinstance(value, float):
             return Text(f"{value:.4f}")
         return Text("-" if value is None else printable(value))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from korean_cbow.atomic import refuse_overwrite
-from korean_cbow.cli.input_options import ModelPath, TextOptions, open_model
+from korean_cbow.cli.input_options import ModelPath, OnlyLabels, TextOptions, open_model
 from korean_cbow.cli.output import note, print_json, printable, wants_json
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Term
@@ -19,6 +19,7 @@ from korean_cbow.model.model import Columns, as_records, check_min_probability
 def predict(
     *texts: str,
     model: ModelPath = None,
+    only: OnlyLabels = None,
     file: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
     min_probability: float = 0.0,
@@ -46,7 +47,7 @@ def predict(
     if bool(texts) == (file is not None):
         raise InputError('Give sentences, as in: korean-cbow predict "꿀잼", or --file, not both.')
     refuse_overwrite(output, model)
-    fitted = open_model(model)
+    fitted = open_model(model, only)
     classify = partial(fitted.classify, min_probability=min_probability)
     options = {"notify": note, **vars(reading)}
 

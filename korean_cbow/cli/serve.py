@@ -2,13 +2,15 @@
 
 import sys
 
-from korean_cbow.cli.input_options import ModelPath, open_model
+from korean_cbow.cli.input_options import ModelPath, OnlyLabels, open_model
 from korean_cbow.cli.output import note, print_result
 from korean_cbow.messages import Message
 from korean_cbow.server import run
 
 
-def serve(*, model: ModelPath = None, host: str = run.HOST, port: int = run.PORT) -> None:
+def serve(
+    *, model: ModelPath = None, only: OnlyLabels = None, host: str = run.HOST, port: int = run.PORT
+) -> None:
     """Serve a model over HTTP, with a page to try it.
 
     Parameters
@@ -18,7 +20,7 @@ def serve(*, model: ModelPath = None, host: str = run.HOST, port: int = run.PORT
     port
         The port to listen on; 0 takes a free one.
     """
-    fitted = open_model(model)
+    fitted = open_model(model, only)
 
     def announce(url: str, is_private: bool) -> None:
         if not is_private:

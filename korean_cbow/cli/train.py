@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from korean_cbow.array_file import check_replaceable
 from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.bundled import BUNDLED
 from korean_cbow.cli.input_options import InputOptions
 from korean_cbow.cli.output import note, print_result
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
@@ -26,7 +27,6 @@ Files = Annotated[
     list[Path] | None,
     Parameter(name="--train", help="Labelled files. For a text in several, the last one counts."),
 ]
-BUNDLED = "bundled"
 
 
 def train(

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.model.model import Model, check_min_probability
+from korean_cbow.model.restricted import Only, restricted
 from korean_cbow.progress import progress
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def results(client: "Client", futures: list["Future"]) -> Iterator[Any]:
             time.sleep(_POLL_SECONDS)
 
 
-def checked_model(model: Fitted, min_probability: float) -> Model:
+def checked_model(model: Fitted, min_probability: float, only: Only) -> Model:
     """The fitted model. Bad arguments are refused here, before any work is sent."""
     check_min_probability(min_probability)
     fitted = getattr(model, "model_", model)
@@ -89,7 +90,7 @@ def checked_model(model: Fitted, min_probability: float) -> Model:
             "CBoWClassifier.load.",
             found=repr(model),
         )
-    return fitted
+    return restricted(fitted, only)
 
 
 def shipped(model: Model) -> "Delayed":

@@ -12,6 +12,7 @@ from korean_cbow.distributed.staging import check_output_folder, publish, scratc
 from korean_cbow.errors import InputError, warn
 from korean_cbow.messages import Message
 from korean_cbow.model.model import Model
+from korean_cbow.model.restricted import Only
 from korean_cbow.tables.annotate import annotate_file
 from korean_cbow.tables.layout.columns import ColumnNames, as_list
 from korean_cbow.tables.read.source import FilePath, file_ending
@@ -29,6 +30,7 @@ def label_folder(
     scheduler: str,
     min_probability: float = 0.0,
     *,
+    only: Only = None,
     text_column: ColumnNames = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
@@ -38,7 +40,7 @@ def label_folder(
 
     A single file may go to a single file. `notify` is told which column holds the text.
     """
-    fitted = cluster.checked_model(model, min_probability)
+    fitted = cluster.checked_model(model, min_probability, only)
     source, output = (Path(path).expanduser().resolve() for path in (source, output))
     is_one_file = source.is_file() and bool(output.suffix) and not output.is_dir()
     parts = {Path(output.name): source} if is_one_file else _find_parts(source)

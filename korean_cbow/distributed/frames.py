@@ -10,6 +10,7 @@ from korean_cbow.distributed.cluster import Fitted, checked_model, classify_on_w
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.messages import Message
 from korean_cbow.model.model import Model
+from korean_cbow.model.restricted import Only
 from korean_cbow.tables.annotate import result_names, result_types
 from korean_cbow.tables.table import Batch
 from korean_cbow.tables.texts import batch_texts
@@ -26,6 +27,7 @@ def label_dask_frame(
     frame: "dd.DataFrame",
     text_column: Hashable | list[Hashable] = "text",
     min_probability: float = 0.0,
+    only: Only = None,
 ) -> "dd.DataFrame":
     """The frame with the columns that `predict --file` adds. Nothing runs until it is computed.
 
@@ -37,7 +39,7 @@ def label_dask_frame(
             "the model's classify().",
             kind=type(frame).__name__,
         )
-    fitted = checked_model(model, min_probability)
+    fitted = checked_model(model, min_probability, only)
     columns = text_column if isinstance(text_column, list) else [text_column]
     if not columns or any(list(frame.columns).count(column) != 1 for column in columns):
         raise InputError(

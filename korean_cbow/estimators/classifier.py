@@ -8,12 +8,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from korean_cbow.model.explain import TOP_PHRASES, Explanation, explain, marking_phrases
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
+from korean_cbow.model.restricted import Only, label_numbers, restricted
 from korean_cbow.sentences.parts import WordSum
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.text.taggers.function import SplitFunction
@@ -106,38 +108,45 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
             return self._start(X, y, sample_weight, known)
         return self._adopt(updated(self.model_, X, y, sample_weight, known), y)
 
-    def predict(self, X: Any) -> np.ndarray:
-        """Always one of `classes_`: by the priors, if a text gives no evidence. See `classify`."""
-        decided = self._model.decide(as_texts(X))
+    def predict(self, X: Any, only: Only = None) -> np.ndarray:
+        """Always one of `classes_`: by the priors, if a text gives no evidence. See `classify`.
+
+        Here and in the other methods, `only` names the labels that may be given.
+        """
+        decided, classes = restricted(self._model, only).decide(as_texts(X)), self.classes_
+        if only is not None:
+            classes = classes[sorted(label_numbers(self.model_, only))]
         if decided.ndim == 1:
-            return self.classes_[decided]
+            return classes[decided]
         if self.model_.takes_matrix:
             return decided.astype(int)
-        return np.fromiter((self.classes_[row].tolist() for row in decided), object, len(decided))
+        return np.fromiter((classes[row].tolist() for row in decided), object, len(decided))
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """A column for each of `classes_`; the label priors for a text that gives no evidence."""
-        return self._model.probabilities(as_texts(X))[0]
+    def predict_proba(self, X: Any, only: Only = None) -> np.ndarray:
+        """A column for each of `classes_`, or of `only`; the priors for a text with no evidence."""
+        model = restricted(self._model, only)
+        probabilities = model.probabilities(as_texts(X))[0]
+        return probabilities if only is None else probabilities[:, label_numbers(model, only)]
 
-    def classify(self, X: Any, min_probability: float = 0.0) -> pd.DataFrame:
+    def classify(self, X: Any, min_probability: float = 0.0, only: Only = None) -> pd.DataFrame:
         """A table of `text`, `label`, `probability` and the `reason` for any missing label."""
         texts = as_texts(X)
-        columns = {"text": texts, **self._model.classify(texts, min_probability)}
+        columns = {"text": texts, **restricted(self._model, only).classify(texts, min_probability)}
         table = pd.DataFrame(
             columns, X.index if isinstance(X, pd.Series | pd.DataFrame) else None, dtype=object
         )
         return table if self.model_.multi_label else table.astype({"probability": float})
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None, only: Only = None) -> float:
         """Accuracy; with several labels a text, the share of texts that get exactly theirs."""
         if not self._model.multi_label or self.model_.takes_matrix:
-            return super().score(X, y, sample_weight)
-        pairs = zip(self.predict(X), label_rows(y)[0], strict=True)
+            return float(accuracy_score(y, self.predict(X, only), sample_weight=sample_weight))
+        pairs = zip(self.predict(X, only), label_rows(y)[0], strict=True)
         return float(np.average([set(a) == set(b) for a, b in pairs], weights=sample_weight))
 
-    def explain(self, text: str, label: Any = None) -> Explanation:
+    def explain(self, text: str, label: Any = None, only: Only = None) -> Explanation:
         """Which parts of the text pushed toward `label` (by default the one it gets), or away."""
-        return explain(self._model, text, label)
+        return explain(restricted(self._model, only), text, label)
 
     def phrases(self, top: int = TOP_PHRASES) -> dict[Any, list[tuple[str, float]]]:
         """For each label, the phrases that most mark it."""
@@ -149,13 +158,17 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def load(
-        cls, path: str | os.PathLike[str] | None = None, tokenizer: SplitFunction | None = None
+        cls,
+        path: str | os.PathLike[str] | None = None,
+        tokenizer: SplitFunction | None = None,
+        only: Only = None,
     ) -> Self:
         """Read a model; with no path, the bundled sentiment model.
 
-        A model made with a tokenizer function needs that function again.
+        A model made with a tokenizer function needs that function again. With `only`, the model
+        has just those labels.
         """
-        model = load_model(path, tokenizer)
+        model = restricted(load_model(path, tokenizer), only)
         params, encoder = asdict(Recipe.from_described(model.given)), model.encoder
         if encoder.tokenizer.function or encoder.tokenizer.config()["options"]:
             params["tokenizer"] = encoder.tokenizer

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from korean_cbow.errors import check_name
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized, as_texts
@@ -58,10 +57,10 @@ def explain(model: Model, text: str, label: Any = None) -> Explanation:
 
     ranked = np.argsort(-probabilities, kind="stable").tolist()
     given = int(model.confidence.choose(probabilities[None], evidence)[0])
-    chosen = given if label is None else _label_number(model, label)
+    chosen = given if label is None else model.label_number(label)
     rival = None if model.multi_label else next(other for other in ranked if other != chosen)
     vector = model.encoder.encode(tokenized)[0][0]
-    plane = model.references.contrast(vector, chosen, rival)
+    plane = model.contrast(vector, chosen, rival)
     return Explanation(
         text=text,
         label=model.labels[chosen],
@@ -78,7 +77,7 @@ def marking_phrases(
     model: Model, top: int, label: Any = None
 ) -> dict[Any, list[tuple[str, float]]]:
     """For each label, or the one given, the phrases that most mark it, with z-scores."""
-    numbers = range(len(model.labels)) if label is None else [_label_number(model, label)]
+    numbers = range(len(model.labels)) if label is None else [model.label_number(label)]
     return {model.labels[number]: model.phrases[number][: max(top, 0)] for number in numbers}
 
 
@@ -95,12 +94,6 @@ def _nearest_kept(model: Model, text: Tokenized) -> list[Neighbour]:
         for row in np.argsort(-cosines, kind="stable")[:_NEIGHBOURS].tolist()
         if cosines[row] > 0
     ]
-
-
-def _label_number(model: Model, label: Any) -> int:
-    names = [str(name) for name in model.labels]
-    check_name("label", str(label), names)
-    return names.index(str(label))
 
 
 def _by_character(

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from korean_cbow.array_file import Arrays, read_arrays, write_arrays
-from korean_cbow.bundled import SENTIMENT_MODEL
+from korean_cbow.bundled import SENTIMENT_MODEL, names_bundled
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
 from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
+from korean_cbow.model.restricted import restricted, whole_of
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.parts import PARTS
 from korean_cbow.text.taggers.function import SplitFunction
@@ -28,11 +29,13 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
     """Write atomically. `quantize` stores the token vectors and weights in one byte a number."""
     if not all(isinstance(label, str | int | float) for label in model.labels):
         raise InputError("Only labels that are strings, numbers or booleans can be saved.")
+    only, model = model.labels, whole_of(model)
     parts, names = model.encoder.parts, {kind: name for name, kind in PARTS.items()}
     meta = {name: getattr(model, name) for name in (*_AS_JSON, "phrases")}
     meta |= {
         "tokenizer": model.encoder.tokenizer.config(),
         "parts": [names[type(p)] for p in parts],
+        "only": None if only == model.labels else only,
     }
     groups = {
         "confidence": _fields(model.confidence),
@@ -52,8 +55,10 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
 def load_model(
     path: str | os.PathLike[str] | None = None, tokenizer: SplitFunction | None = None
 ) -> Model:
-    """Read a model; with no path, the bundled one. `tokenizer` is for one made with a function."""
-    arrays, meta = read_arrays(SENTIMENT_MODEL if path is None else path, "model", FORMAT_VERSION)
+    """Read a model, by default the bundled one. `tokenizer` is for one made with a function."""
+    if path is None or names_bundled(path):
+        path = SENTIMENT_MODEL
+    arrays, meta = read_arrays(path, "model", FORMAT_VERSION)
     if "parts" not in meta:
         _migrate_format_1(meta)
     for name, array in arrays.items():
@@ -64,7 +69,7 @@ def load_model(
     for name in meta["parts"]:
         check_name("part", name, PARTS)
     parts = [PARTS[name].from_arrays(meta) for name in meta["parts"]]
-    return Model(
+    model = Model(
         encoder=Encoder(tokenizer_from_config(meta["tokenizer"], tokenizer), parts),
         references=Vote(**meta["vote"]) if "vote" in meta else Prototypes(**meta["prototypes"]),
         priors=arrays["priors"],
@@ -72,6 +77,8 @@ def load_model(
         phrases=[[(phrase, score) for phrase, score in found] for found in meta["phrases"]],
         **{name: meta[name] for name in _AS_JSON},
     )
+    model.is_bundled = path == SENTIMENT_MODEL
+    return restricted(model, meta.get("only"))
 
 
 def _migrate_format_1(meta: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from korean_cbow.errors import InputError
+from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import slices
@@ -41,6 +41,7 @@ class Model:
     kept_texts: list[str] = field(default_factory=list)  # Only if the user asked.
     kept_labels: list[Any] = field(default_factory=list)
     kept_search: Callable[[Tokenized], np.ndarray] | None = field(default=None, init=False)
+    is_bundled: bool = field(default=False, init=False)  # As shipped, with nothing added.
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"kept_search": None}
@@ -52,6 +53,16 @@ class Model:
     @property
     def multi_label(self) -> bool:
         return self.confidence.thresholds is not None
+
+    def label_number(self, label: Any) -> int:
+        """A command line can only give the label's name, so that will do."""
+        names = [str(name) for name in self.labels]
+        check_name("label", str(label), names)
+        return names.index(str(label))
+
+    def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
+        """The direction, then the constant, that set the label against its rival."""
+        return self.references.contrast(vector, label, rival)
 
     def probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """A column for each label, and each text's evidence; with none, it gets the priors."""

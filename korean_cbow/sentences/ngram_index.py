@@ -44,7 +44,7 @@ class NgramIndex:
     def __init__(self, keys: np.ndarray, room: int = 0) -> None:
         """Index distinct hashes, in row order, leaving room for more."""
         self._keys = np.empty(len(keys) + room, np.uint64)
-        self._slots = np.zeros(2 << (len(self._keys) * 3 // 4).bit_length(), np.uint64)
+        self._slots = np.zeros(2 << len(self._keys).bit_length(), np.uint64)
         self._count = _add(self._slots, self._keys, 0, np.ascontiguousarray(keys), True)
 
     @property

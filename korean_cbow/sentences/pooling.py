@@ -37,6 +37,15 @@ def add_rows(
             single += weights[rows[at]] * dense[rows[at], 0]
         sums[text, 0] += single
         return squares
+    if dense.shape[1] == 3 and not len(values):  # Nor does sentiment, whose sums fit registers.
+        second = third = np.float32(0)
+        for row in rows:
+            weight = weights[row]
+            squares, single = squares + weight * weight, single + weight * dense[row, 0]
+            second, third = second + weight * dense[row, 1], third + weight * dense[row, 2]
+        for axis, total in enumerate((single, second, third)):
+            sums[text, axis] += total
+        return squares
     for row in rows:
         weight = weights[row]
         squares += weight * weight

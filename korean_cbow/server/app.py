@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from mimetypes import MimeTypes
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,6 +17,8 @@ from korean_cbow.errors import InputError
 from korean_cbow.messages import catalogue, current_language
 from korean_cbow.model import explain as explaining
 from korean_cbow.model.model import Model, as_records
+from korean_cbow.model.restricted import Only, restricted, whole_of
+from korean_cbow.report.colours import label_colours
 from korean_cbow.server import schemas, uploads
 from korean_cbow.server.guard import Guard
 from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS, TooLargeError
@@ -35,12 +37,15 @@ class Classifier(Protocol):
     def classify(self, texts: Sequence[str], min_probability: float) -> dict[str, list[Any]]: ...
 
 
-def create_app(model: Classifier, hosts: Sequence[str] | None = LOOPBACK_NAMES) -> FastAPI:
+def create_app(
+    model: Classifier, hosts: Sequence[str] | None = LOOPBACK_NAMES, only: Only = None
+) -> FastAPI:
     """An app round a `Model`, a fitted `CBoWClassifier`, or anything with `Model.classify`.
 
-    Only the first two have /explain. It answers to the names in `hosts`; with None, to any.
+    The first two have /explain, and take `only`. It answers to the names in `hosts`; with None,
+    to any.
     """
-    model = getattr(model, "model_", model)
+    model = restricted(cast(Model, getattr(model, "model_", model)), only)
     app = FastAPI(
         title="korean-cbow",
         docs_url=None,  # Both documentation pages load scripts from other sites.
@@ -54,6 +59,7 @@ def create_app(model: Classifier, hosts: Sequence[str] | None = LOOPBACK_NAMES) 
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     app.include_router(_api(model))
     app.get("/ko.js", include_in_schema=False)(_send_catalogue)
+    app.get("/model.js", include_in_schema=False)(_send_model_facts)
     for file in _PAGE.iterdir():
         _add_page_file(app, file)
     return app
@@ -121,8 +127,22 @@ async def _refuse_query(request: Request, error: RequestValidationError) -> Resp
 
 async def _send_catalogue() -> Response:
     # gettext has no public way to list a catalogue; Django's JavaScriptCatalog reads this too.
-    korean = _to_json(vars(catalogue())["_catalog"])
-    return Response(b"export default " + korean, media_type=_MEDIA_TYPES[".js"])
+    return _as_module(vars(catalogue())["_catalog"])
+
+
+async def _send_model_facts(request: Request) -> Response:
+    model = request.app.state.model
+    return _as_module(
+        {
+            "labels": [str(label) for label in getattr(model, "labels", [])],
+            "colours": list(label_colours(getattr(whole_of(model), "labels", [])).items()),
+            "isBundled": getattr(whole_of(model), "is_bundled", False),
+        }
+    )
+
+
+def _as_module(value: object) -> Response:
+    return Response(b"export default " + _to_json(value), media_type=_MEDIA_TYPES[".js"])
 
 
 def _add_page_file(app: FastAPI, file: Path) -> None:

@@ -12,7 +12,7 @@ SYLLABLE, AFFIX, JAMO, TOKEN, PAIR, EDGE = range(6)
 KIND_MASK = np.uint64(7)
 
 _END, _SPACE = ord(TEXT_END), ord(" ")
-_FIRST_SYLLABLE, _LAST_SYLLABLE = 0xAC00, 0xD7A3
+FIRST_SYLLABLE, LAST_SYLLABLE = 0xAC00, 0xD7A3
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Fibonacci hashing.
 
 
@@ -25,6 +25,7 @@ class NgramSizes(NamedTuple):
     tokens: int
     pairs: int  # Two tokens with up to this many between them.
     edges: int = 0  # Pairs of words' first and last syllables, up to this far apart among those.
+    scopes: int = 0  # Not a kind: with 1, the syllables are first marked by `mark_scopes`.
 
     @property
     def need_tokens(self) -> bool:
@@ -53,8 +54,8 @@ def _read_units(
         units[count], positions[count] = code, at
         if kind == TOKEN and in_token and code > _SPACE:
             units[count - 1] = extend_hash(units[count - 1] * _MULTIPLIER, np.uint64(code))
-        elif kind == JAMO and _FIRST_SYLLABLE <= code <= _LAST_SYLLABLE:
-            code -= _FIRST_SYLLABLE  # Unicode orders syllables by initial, 21 vowels, 28 finals.
+        elif kind == JAMO and FIRST_SYLLABLE <= code <= LAST_SYLLABLE:
+            code -= FIRST_SYLLABLE  # Unicode orders syllables by initial, 21 vowels, 28 finals.
             units[count], units[count + 1] = 0x1100 + code // 588, 0x1161 + code % 588 // 28
             units[count + 2] = 0x11A7 + code % 28
             positions[count + 1] = positions[count + 2] = at

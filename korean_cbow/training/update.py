@@ -9,6 +9,7 @@ from korean_cbow.errors import InputError
 from korean_cbow.messages import listed
 from korean_cbow.model.model import Model
 from korean_cbow.model.references import Prototypes, Vote
+from korean_cbow.model.restricted import Restricted, restricted
 from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized
@@ -27,6 +28,9 @@ _FEW_TEXTS = 10  # The other parts hardly favour a new label that has about so f
 @single_threaded_blas()
 def updated(model: Model, texts: Any, y: Any, sample_weight: Any = None, known: Any = ()) -> Model:
     """A new model that has also learned these examples; the old one is left as it is."""
+    if isinstance(model, Restricted):
+        only = [*model.labels, *known, *Targets.of(y).labels]
+        return restricted(updated(model.whole, texts, y, sample_weight, known), only)
     texts, targets, _ = weighted_examples(texts, y, sample_weight, [*model.labels, *known])
     _check_labels(model, targets, known)
     recipe = Recipe.from_described(model.given)

@@ -48,6 +48,11 @@ def kote() -> Data:
     return as_data(*(read(file, multi_label=True) for file in files))
 
 
+def behaviour_test() -> pd.DataFrame:
+    """Model-written, model-labelled sentences: columns `kind`, `domain`, `label` and `text`."""
+    return pd.read_csv(Path(__file__).with_name("sentiment_behaviour.tsv"), sep="\t")
+
+
 def unlabelled_reviews() -> Path:
     return data_folder() / "nsmc/unlabelled_reviews.txt.gz"
 

@@ -13,6 +13,7 @@ from benchmarks.contenders import OURS, PEERS, contest, tfidf_svm
 from benchmarks.harness import isolated, show, target, timed
 from korean_cbow import CBoWClassifier
 
+POLAR = ["긍정", "부정"]
 SETS = {
     "nsmc": public_sets.nsmc,
     "3i4k": public_sets.intents,
@@ -85,12 +86,12 @@ def _starting_from_the_bundled_model() -> None:
         for size in (100, 300, 1_000):
             draws = [np.random.default_rng(seed).permutation(train)[:size].T for seed in range(3)]
             fresh = [CBoWClassifier().fit(*draw) for draw in draws]
-            continued = [CBoWClassifier.load().partial_fit(*draw) for draw in draws]
+            continued = [CBoWClassifier.load(only=POLAR).partial_fit(*draw) for draw in draws]
             rows.append(
                 {
                     "task": task,
                     "labelled texts": size,
-                    "bundled as it is": 100 * CBoWClassifier.load().score(*test),
+                    "bundled as it is": 100 * CBoWClassifier.load(only=POLAR).score(*test),
                     "from nothing": mean(100 * model.score(*test) for model in fresh),
                     "from bundled": mean(100 * model.score(*test) for model in continued),
                 }

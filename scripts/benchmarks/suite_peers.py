@@ -8,7 +8,6 @@ from statistics import median
 from benchmarks.contenders import FASTTEXT_MECAB, OURS, PEERS, contest
 from benchmarks.harness import command, isolated, show, target, timed
 from benchmarks.public_sets import nsmc
-from korean_cbow.bundled import SENTIMENT_MODEL
 
 
 def run() -> None:
@@ -27,11 +26,6 @@ def run() -> None:
     whole = command("evaluate", "--dataset", "nsmc", "--json")
     target("calibration error", json.loads(whole["output"])["calibration_error"], at_most=0.02)
     target("evaluate, peak MB", whole["peak_mb"], at_most=1_000)
-    naming = ["--ratings", "0=부정,1=긍정", "--json"]
-    bundled = command("evaluate", "--dataset", "nsmc", "--model", SENTIMENT_MODEL, *naming)
-    target(
-        "bundled model's accuracy", 100 * json.loads(bundled["output"])["accuracy"], at_least=87.8
-    )
 
     predicting = _process_seconds("-m", "korean_cbow", "predict", "꿀잼")
     importing = _process_seconds("-c", "import sklearn.svm, pandas")

@@ -108,7 +108,7 @@ def test_explain_colours_the_evidence_and_lists_phrases(cli, monkeypatch):
     assert sum(part["contribution"] for part in found["parts"]) + found[
         "baseline"
     ] == pytest.approx(found["score"], abs=1e-4)
-    assert "최고의" in [entry["phrase"] for entry in cli("explain", "--json").json["긍정"]]
+    assert "최고" in [entry["phrase"] for entry in cli("explain", "--json").json["긍정"]]
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     shown = cli("explain", "최고 [bold] 최악", "--label", "긍정").out
@@ -130,7 +130,7 @@ def test_several_labels_from_file_to_prediction(cli, sample):
 def test_tune_and_start_from_save_models_that_predict(cli):
     assert cli("tune", "train.csv", "-o", "tuned.kcbow", "--seconds", 0.5, "--json").json["trials"]
     grown = cli("train", "test.csv", "-o", "grown.kcbow", "--start-from", "bundled", "--json").json
-    assert grown["recipe"]["texts"] == 149_995 + 120
+    assert grown["recipe"]["texts"] == CBoWClassifier.load().recipe_["texts"] + 120
     for model in ("tuned.kcbow", "grown.kcbow"):
         assert cli("predict", "-m", model, "최고").out.startswith("긍정")
 

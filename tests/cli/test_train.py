@@ -31,7 +31,7 @@ def test_the_bundled_start_is_taken_where_it_wins(cli, saved, sample, tmp_path):
     done = cli(
         "train", saved(sample[:100]), "-o", tmp_path / "m", "--start-from", "bundled", "--json"
     )
-    assert done.json["started_from"] == "bundled"
+    assert (done.json["started_from"], done.json["labels"]) == ("bundled", ["긍정", "부정"])
     assert "Started from the bundled model" in done.err
     assert CBoWClassifier.load(tmp_path / "m").score(sample.text[100:], sample.label[100:]) > 0.9
 

@@ -50,7 +50,7 @@ def test_a_training_sentence_is_its_own_nearest(model, sample):
 
 
 def test_evidence_lands_on_the_words_that_carry_it():
-    model = CBoWClassifier.load()
+    model = CBoWClassifier.load(only="긍정,부정")
     found = model.explain("배우는 최고인데 내용은 지루하다", "긍정")
     pushes = {part.text: part.contribution for part in found.parts}
     assert (max(pushes, key=pushes.get), min(pushes, key=pushes.get)) == ("최고인데", "지루하다")

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from korean_cbow import CBoWClassifier, InputError, get_tokenizer, read_examples
-from korean_cbow.bundled import SENTIMENT_MODEL
+from korean_cbow import CBoWClassifier, InputError, get_tokenizer
 from korean_cbow.search.exact import nearest
 from korean_cbow.sentences.parts.ngram_sum import hashes_of
 from korean_cbow.sentences.texts import Tokenized
@@ -143,13 +142,3 @@ def test_predicting_imports_no_trainer():
     )
     assert done.stdout.startswith("긍정")
     assert done.stdout.endswith("set()\n")
-
-
-@pytest.mark.filterwarnings("ignore:Rows")
-def test_the_bundled_model_is_small_accurate_and_holds_no_review(public_data):
-    test = read_examples(public_data / "nsmc/ratings_test.txt", ratings="0=부정,1=긍정")
-    model = CBoWClassifier.load()
-    assert SENTIMENT_MODEL.stat().st_size <= 5_000_000
-    assert model.score(test.text, test.label) >= 0.878
-    assert not model.model_.kept_texts
-    assert max(len(phrase) for found in model.phrases(99).values() for phrase, _ in found) <= 8

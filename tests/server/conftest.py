@@ -31,11 +31,16 @@ class Server:
 
 
 @contextmanager
-def running(classifier, folder):
+def _running(classifier, folder, *options):
+    """With no classifier, the bundled one."""
     model, log, temp = folder / "model.kcbow", folder / "log", folder / "temp"
-    classifier.save(model)
+    if classifier is None:
+        model = "bundled"
+    else:
+        classifier.save(model)
     temp.mkdir()
     command = [sys.executable, "-m", "korean_cbow", "serve", "-m", model, "--port", "0", "--json"]
+    command += options
     environment = {**os.environ, "TMPDIR": str(temp)}
     with (
         log.open("wb") as errors,
@@ -54,6 +59,11 @@ def running(classifier, folder):
     assert log.read_text("utf-8") == ""
 
 
+@pytest.fixture
+def running():
+    return _running
+
+
 @pytest.fixture(scope="session")
 def classifier(sample):
     return CBoWClassifier(keep_sentences=True).fit(sample.text, sample.label)
@@ -61,7 +71,7 @@ def classifier(sample):
 
 @pytest.fixture(scope="session")
 def server(classifier, tmp_path_factory):
-    with running(classifier, tmp_path_factory.mktemp("server")) as started:
+    with _running(classifier, tmp_path_factory.mktemp("server")) as started:
         yield started
 
 
@@ -70,5 +80,5 @@ def multi_label_server(sample, tmp_path_factory):
     pairs = zip(sample.text, sample.label, strict=True)
     labels = [[label, "<b>연기</b>"] if "연기" in text else [label] for text, label in pairs]
     classifier = CBoWClassifier().fit(sample.text, labels)
-    with running(classifier, tmp_path_factory.mktemp("multi_label")) as started:
+    with _running(classifier, tmp_path_factory.mktemp("multi_label")) as started:
         yield started

@@ -62,7 +62,27 @@ def test_a_sentence_shows_its_label_probability_and_evidence(page, classifier):
     page.click("text=English")
     expect(page.locator("#sentence-message")).to_contain_text("No label")
     page.reload()
-    expect(page.locator("h2")).to_have_text(["Try a sentence", "Label a file"])
+    expect(page.locator("h2:visible")).to_have_text(["Try a sentence", "Label a file"])
+
+
+def test_the_bundled_model_says_what_it_is_and_each_label_keeps_its_colour(
+    browser, page, running, tmp_path
+):
+    expect(page.locator("#about")).to_be_hidden()
+    colour = "element => getComputedStyle(element).getPropertyValue('--side')"
+    with (
+        running(None, tmp_path, "--only", "긍정,부정") as server,
+        opened(browser, server, "ko-KR") as page,
+    ):
+        expect(page.locator("#about")).to_contain_text("영화 리뷰")
+        assert server.http.get("/health").json()["labels"] == ["긍정", "부정"]
+        legends = []
+        for text, label in (("최고예요", "긍정"), ("최악이에요", "부정")):
+            page.fill("#sentence", text)
+            expect(page.locator(".label")).to_have_text(label)
+            legends.append([key.evaluate(colour) for key in page.locator("#legend span").all()])
+            assert page.locator(".label").evaluate(colour) == legends[-1][0]
+    assert legends[0] == legends[1][::-1] != legends[1]
 
 
 def test_each_of_several_labels_shows_its_own_evidence(browser, multi_label_server):

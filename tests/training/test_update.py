@@ -93,7 +93,12 @@ def test_several_labels_that_the_model_lacks_are_refused_unless_declared(labels)
     model, texts = CBoWClassifier.load(), ["좋다", "그냥", "싫다"]
     with pytest.raises(InputError, match="none in common"):
         model.partial_fit(texts, labels)
-    assert {*model.partial_fit(texts, labels, classes=labels).classes_} == {*labels, "긍정", "부정"}
+    assert {*model.partial_fit(texts, labels, classes=labels).classes_} == {
+        *labels,
+        "긍정",
+        "부정",
+        "중립",
+    }
 
 
 @pytest.fixture(scope="module", params=["nsmc/ratings_train.txt", "3i4k/fci_train_val.txt"])

@@ -103,8 +103,8 @@ def _encode(texts: list[str], source: Recipe | Model, seed: int) -> tuple[np.nda
     if isinstance(source, Model):
         vectors = source.encoder.encode(source.encoder.tokenize(texts))[0]
         return unit_rows(vectors), source.encoder.tokenizer
-    encoder, vectors = fit_encoder(_for_clusters(source, seed), texts)
-    return unit_rows(vectors()), encoder.tokenizer
+    encoder, encode = fit_encoder(_for_clusters(source, seed), texts)
+    return unit_rows(encode()), encoder.tokenizer
 
 
 def _for_clusters(recipe: Recipe, seed: int) -> Recipe:

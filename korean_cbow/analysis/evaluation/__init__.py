@@ -9,6 +9,7 @@ import pandas as pd
 from korean_cbow.analysis.evaluation.metrics import Evaluation, answer
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
+from korean_cbow.model.restricted import Only, restricted
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.splits import range_splits, split_keys
@@ -25,6 +26,13 @@ class Trial(NamedTuple):
     train: pd.DataFrame
     test: pd.DataFrame
 
+    @classmethod
+    def of(cls, train: pd.DataFrame, test: pd.DataFrame) -> "Trial":
+        """Without the unlabelled training rows that would give test texts away."""
+        if (blank := train.label.isna()).any():
+            train = train[~(blank & cls(test, train).seen())]
+        return cls(train, test)
+
     def overlap(self) -> np.ndarray:
         """For each test text, the position of its first near copy in training, or -1."""
         size = len(self.train)
@@ -33,6 +41,13 @@ class Trial(NamedTuple):
 
     def seen(self) -> np.ndarray:
         return self.overlap() >= 0
+
+
+class _HeldOut(Trial):
+    """A split that kept near copies together, so there are none to look for."""
+
+    def overlap(self) -> np.ndarray:
+        return np.full(len(self.test), -1)
 
 
 def split_examples(
@@ -61,16 +76,17 @@ def split_examples(
     if any(len(set(targets[rest].matrix.indices)) < 2 for rest, _ in splits):
         raise InputError("Holding texts out would leave one label to train on. Add some.")
     return [
-        Trial(examples[~np.isin(groups, groups[held])], examples.iloc[held]) for _, held in splits
+        _HeldOut(examples[~np.isin(groups, groups[held])], examples.iloc[held])
+        for _, held in splits
     ]
 
 
 def evaluate_recipe(
-    recipe: Recipe, trials: Sequence[Trial], min_probability: float = 0.0
+    recipe: Recipe, trials: Sequence[Trial], min_probability: float = 0.0, only: Only = None
 ) -> tuple[Evaluation, Model]:
     """The answers of all the trials together, and the last trial's model."""
     answers = []
     for trial in trials:
-        model = Trainer(trial.train.text, trial.train.label).fit(recipe)
+        model = restricted(Trainer(trial.train.text, trial.train.label).fit(recipe), only)
         answers.append(answer(model, trial.test, min_probability).assign(seen=trial.seen()))
     return Evaluation(pd.concat(answers)), model

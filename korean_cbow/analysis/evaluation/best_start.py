@@ -9,6 +9,7 @@ from korean_cbow.analysis.evaluation import split_examples
 from korean_cbow.analysis.evaluation.metrics import Evaluation, answer
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
+from korean_cbow.model.restricted import restricted
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.targets import Targets
 from korean_cbow.training.trainer import Trainer
@@ -25,7 +26,10 @@ class Start(NamedTuple):
 
 
 def best_start(ready_made: Model, examples: pd.DataFrame) -> Start:
-    """The start that does better on held-out examples; of equals, the ready-made one."""
+    """The start that does better on held-out examples; of equals, the ready-made one.
+
+    The model drops those of its labels that the examples lack, if they have two of the others.
+    """
 
     def update(rows: pd.DataFrame) -> Model:
         return updated(ready_made, rows.text, rows.label, known=targets.labels)
@@ -43,6 +47,8 @@ def best_start(ready_made: Model, examples: pd.DataFrame) -> Start:
     is_unrelated = len(targets.labels) > 1 and set(targets.labels).isdisjoint(ready_made.labels)
     if is_unrelated or targets.multi_label != ready_made.multi_label:
         return Start(fresh(examples), False)
+    if len(shared := [label for label in ready_made.labels if label in targets.labels]) > 1:
+        ready_made = restricted(ready_made, shared)
     try:
         folds = min(_FOLDS, size) if size < _TEXTS_FOR_ONE_SPLIT else None
         trials = split_examples(examples, folds)

@@ -15,6 +15,7 @@ from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import KIND_MASK, PAIR, TOKEN, NgramSizes, code_points, hash_ngrams
 from korean_cbow.text.normalize import TEXT_END, mask_long_numbers
+from korean_cbow.text.scopes import mark_scopes
 
 _NO_TOKENS = code_points("")
 
@@ -28,7 +29,8 @@ def hashes_of(
     if masked:
         characters, tokens = mask_long_numbers(characters), mask_long_numbers(tokens)
     token_codes = code_points(tokens) if tokens else _NO_TOKENS
-    return hash_ngrams(code_points(characters), token_codes, np.array(sizes), with_spans)
+    codes = mark_scopes(code_points(characters)) if sizes.scopes else code_points(characters)
+    return hash_ngrams(codes, token_codes, np.array(sizes), with_spans)
 
 
 @dataclass

@@ -1,11 +1,20 @@
 // What both halves of the page need. Users' text only ever goes in through textContent.
 
 import KOREAN from "./ko.js";
+import MODEL from "./model.js";
+
+const COLOURS = new Map(MODEL.colours);
 
 export const byId = (id) => document.getElementById(id);
 
 export function make(tag, className = "", text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+// Null stands for "not this label".
+export function tinted(element, label) {
+  element.style.setProperty("--side", (label !== null && COLOURS.get(String(label))) || "var(--quiet)");
+  return element;
 }
 
 // Words are held in both languages, as the server also sends them: {ko, en}.

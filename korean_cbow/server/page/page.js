@@ -1,5 +1,6 @@
 import { _, byId, say } from "./common.js";
 import { watchFiles } from "./file.js";
+import MODEL from "./model.js";
 import { watchSentence } from "./sentence.js";
 
 const SHOWN_LABELS = 12;
@@ -22,6 +23,7 @@ setLanguage(localStorage.getItem("language") ?? (navigator.language.startsWith("
 watchSentence();
 watchFiles();
 
-const { labels } = await (await fetch("health")).json();
+const { labels, isBundled } = MODEL;
+byId("about").hidden = !isBundled;
 const more = labels.length > SHOWN_LABELS ? `, … (${labels.length})` : "";
 say(byId("labels"), _("Labels: {names}", { names: labels.slice(0, SHOWN_LABELS).join(", ") + more }));

@@ -1,6 +1,6 @@
 // The sentence box: label, probability and highlighted evidence.
 
-import { _, byId, make, OFFLINE, post, say } from "./common.js";
+import { _, byId, make, OFFLINE, post, say, tinted } from "./common.js";
 
 const PAUSE_MS = 150;
 const FAINT = 0.1; // Of the strongest part; weaker ones stay uncoloured.
@@ -44,7 +44,8 @@ function show(prediction, explanation) {
   byId("evidence").replaceChildren(highlighted(explanation));
   const toward = (label) => _("toward {label}", { label });
   const away = rival === null ? _("against {label}", { label }) : toward(rival);
-  byId("legend").replaceChildren(say(make("span", "toward"), toward(label)), say(make("span", "against"), away));
+  const key = (side, words) => tinted(say(make("span"), words), side);
+  byId("legend").replaceChildren(key(label, toward(label)), key(rival, away));
   byId("neighbours").hidden = !neighbours.length;
   byId("neighbour-list").replaceChildren(...neighbours.map(neighbour));
   byId("result").hidden = false;
@@ -52,7 +53,7 @@ function show(prediction, explanation) {
 
 // Where a text has several labels, each is a button that shows its own evidence.
 function verdict(label, probability, isChoice, explained) {
-  const row = make(isChoice ? "button" : "div", "verdict");
+  const row = tinted(make(isChoice ? "button" : "div", "verdict"), label);
   const bar = Object.assign(make("progress"), { value: probability });
   const percent = make("span", "probability", `${(100 * probability).toFixed(1)}%`);
   row.append(make("strong", "label", String(label)), bar, percent);
@@ -63,7 +64,7 @@ function verdict(label, probability, isChoice, explained) {
   return row;
 }
 
-function highlighted({ text, parts }) {
+function highlighted({ text, parts, label, rival }) {
   const characters = Array.from(text); // Positions count code points; a string's own do not.
   const strongest = parts.reduce((most, part) => Math.max(most, Math.abs(part.contribution)), 0);
   const nodes = document.createDocumentFragment();
@@ -72,7 +73,7 @@ function highlighted({ text, parts }) {
     const strength = Math.abs(contribution) / (strongest || 1);
     const side = contribution > 0 ? "toward" : "against";
     const mark = make("mark", strength < FAINT ? "" : side, characters.slice(start, end).join(""));
-    mark.style.setProperty("--strength", strength);
+    tinted(mark, contribution > 0 ? label : rival).style.setProperty("--strength", strength);
     mark.title = (contribution > 0 ? "+" : "") + contribution.toFixed(3);
     nodes.append(characters.slice(at, start).join(""), mark);
     at = end;

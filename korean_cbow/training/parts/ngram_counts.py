@@ -17,7 +17,7 @@ from korean_cbow.text.ngrams import NgramSizes
 from korean_cbow.training.targets import Targets
 
 _CHUNKS_A_ROUND = 32  # Enough to keep the cores busy, and a few tens of MB of hashes.
-_SHORT = NgramSizes(syllables=2, affixes=3, jamo=3, tokens=1, pairs=0)
+_SHORT = NgramSizes(syllables=2, affixes=3, jamo=3, tokens=1, pairs=0, scopes=1)
 FEW_LABELS = 8  # Up to here, a dense row takes about the memory of a sparse one.
 
 
