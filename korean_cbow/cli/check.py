@@ -49,9 +49,10 @@ def check(
     if top < 0:
         raise InputError("{option.top} must be 0 or more, not {top}.", top=top)
     check_outputs([file, test], table=output)
+    files = reading.read(*filter(None, [file, test]))
     audit = check_examples(
-        *reading.read_with_report(file),
-        *(reading.read_with_report(test) if test else (None, None)),
+        *files[0],
+        *(files[1] if test else (None, None)),
         min_probability=min_probability,
         random_state=random_state,
     )

@@ -15,6 +15,7 @@ from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import DATASETS, dataset_files
+from korean_cbow.tables.examples import with_unlabelled
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.targets import check_shared_labels
 
@@ -61,9 +62,10 @@ class DataOptions:
                 raise InputError(
                     "The corpus {path} holds the test texts. Leave it out.", path=source
                 )
-        examples = reading.read_for_training(train)
+        files = reading.read(*filter(None, [train, test]))
+        examples = with_unlabelled(*files[0])
         if test:
-            held = reading.read(test)
+            held = files[1][0]
             check_shared_labels(examples.label, held.label)
             return [Trial.of(examples, held)]
         trials = split_examples(examples, self.folds, recipe.random_state)
@@ -84,6 +86,6 @@ class DataOptions:
         if reading.multi_label and not model.multi_label:
             raise InputError("This model gives one label a text, so leave out --multi-label.")
         reading = replace(reading, multi_label=model.multi_label)
-        examples = reading.read(test or train or SAMPLE_REVIEWS)
+        [(examples, _)] = reading.read(test or train or SAMPLE_REVIEWS)
         check_shared_labels(model.labels, examples.label)
         return examples

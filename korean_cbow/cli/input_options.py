@@ -40,10 +40,13 @@ class TextOptions:
     """Name or number (from 1) of the text column. Repeat it to join several."""
 
     encoding: str | None = None
-    """Needed only for text that is not UTF-8, UTF-16 or CP949."""
+    """Needed only for text in an unusual encoding."""
 
     sheet: str | None = None
     """Name or number (from 1) of the sheet, where a workbook has several."""
+
+    header: Annotated[bool | None, Parameter(negative="--no-header")] = None
+    """Whether the first row names the columns, where that is unclear."""
 
 
 @Parameter(name="*", group="Input")
@@ -53,27 +56,19 @@ class InputOptions(TextOptions):
     """Name or number (from 1) of the label column."""
 
     ratings: str | None = None
-    """Map stars to labels, as in 1-2=부정,4-5=긍정. Other ratings are left out."""
+    """Map stars, points or words to labels, as in 1-2=부정,4-5=긍정. Other ratings are left out."""
 
     multi_label: bool = False
     """Each row may have several labels."""
 
-    def read(self, path: Path) -> "pd.DataFrame":
-        """Read labelled texts, noting the columns taken and the rows skipped."""
-        return self.read_with_report(path)[0]
+    def read(self, *paths: Path) -> list[tuple["pd.DataFrame", "ReadReport"]]:
+        """Read labelled files, noting the columns taken and the rows skipped."""
+        from korean_cbow.tables.several import read_several
 
-    def read_for_training(self, path: Path) -> "pd.DataFrame":
-        from korean_cbow.tables.examples import with_unlabelled
-
-        return with_unlabelled(*self.read_with_report(path))
-
-    def read_with_report(self, path: Path) -> tuple["pd.DataFrame", "ReadReport"]:
-        from korean_cbow.tables.examples import read_labelled
-
-        examples, report = read_labelled(path, **vars(self))
-        for message in report.notes():
+        files = read_several(paths, **vars(self))
+        for message in (each for _, report in files for each in report.notes()):
             note(message)
-        return examples, report
+        return files
 
 
 @Parameter(name="*", group="Tokenizer")

@@ -17,7 +17,7 @@ from korean_cbow.messages import Message, listed
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
 from korean_cbow.tables.datasets import dataset_files
-from korean_cbow.tables.examples import joined_examples
+from korean_cbow.tables.examples import joined_examples, with_unlabelled
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
 
@@ -92,7 +92,7 @@ def read_files(
     files = files or [dataset_files(str(dataset))[0]]
     refuse_overwrite(output, *files, *recipe.files)
     check_replaceable(output, "model")
-    tables = [reading.read_for_training(file) for file in files]
+    tables = [with_unlabelled(*file) for file in reading.read(*files)]
     examples = joined_examples(tables)
     if replaced := sum(map(len, tables)) - len(examples):
         note("Rows left out because a later file has their text: {count:,}.", count=replaced)

@@ -34,6 +34,7 @@ def label_folder(
     text_column: ColumnNames = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     notify: Callable[[Message], None] | None = None,
 ) -> int:
     """Write one labelled part for each part of `source`, all or none; the number of rows.
@@ -49,7 +50,7 @@ def label_folder(
         refuse_overwrite(output, source)
     else:
         check_output_folder(output, source, parts.values())
-    reading = {"text_column": text_column, "encoding": encoding, "sheet": sheet}
+    reading = {"text_column": text_column, "encoding": encoding, "sheet": sheet, "header": header}
     reading["text_column"] = _shared_text_column(parts.values(), reading, notify)
 
     with scratch_beside(output) as scratch:
@@ -126,14 +127,13 @@ def _shared_text_column(
 ) -> ColumnNames:
     """Settle the column once, on the largest part: left alone, small ones might each differ."""
     largest = max(parts, key=lambda part: part.stat().st_size)
-    with open_texts(largest, **reading) as (table, positions):
+    with open_texts(largest, **reading) as (columns, positions):
         if notify:
-            notify(table.describe(positions))
-        if as_list(reading["text_column"]) or len(table.names) == 1:
+            notify(columns.describe(positions))
+        if as_list(reading["text_column"]) or len(columns.names) == 1:
             return reading["text_column"]
-        name = table.names[positions[0]]
-        is_named = table.has_names and name.strip() and table.names.count(name) == 1
-        return name if is_named else positions[0] + 1
+        name = columns.names[positions[0]]
+        return name if name and columns.names.count(name) == 1 else positions[0] + 1
 
 
 def _output_name(name: str) -> str | None:

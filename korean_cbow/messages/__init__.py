@@ -21,7 +21,13 @@ REPORT_LANGUAGE = "ko"  # A report is passed on to readers whose system is not t
 # Ours, then those that gettext reads, in its order.
 _VARIABLES = ("KOREAN_CBOW_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _language = ContextVar[str | None]("language", default=None)
-_spell_option = ContextVar[Callable[[str], object]]("spell_option", default=str)
+
+
+def as_parameter(option: str) -> str:
+    return "header=False" if option == "no_header" else option
+
+
+_spell_option = ContextVar[Callable[[str], object]]("spell_option", default=as_parameter)
 
 
 class Message:
@@ -89,7 +95,9 @@ def current_language(default: str | None = None) -> str:
 
 
 @contextmanager
-def speaking(language: str | None, spell_option: Callable[[str], object] = str) -> Iterator[None]:
+def speaking(
+    language: str | None, spell_option: Callable[[str], object] = as_parameter
+) -> Iterator[None]:
     """Word messages for one front end, in this thread or task alone.
 
     `spell_option` takes a Python parameter's name. With no `language`, the environment decides.

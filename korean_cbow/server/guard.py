@@ -12,10 +12,10 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from korean_cbow.errors import InputError
-from korean_cbow.messages import LANGUAGES, Message, speaking
+from korean_cbow.messages import LANGUAGES, Message, as_parameter, speaking
 from korean_cbow.server.limits import TooLargeError
 from korean_cbow.tables.cells import without_surrogates
-from korean_cbow.tables.layout.columns import ColumnError
+from korean_cbow.tables.table import ChoiceError
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -29,6 +29,8 @@ _HEADERS = [
 _FIELD_TITLES = {  # As in page/index.html.
     "text_column": Message("Text column"),
     "sheet": Message("Sheet"),
+    "header": Message("A header"),
+    "no_header": Message("An example"),
     "encoding": Message("Encoding"),
     "min_probability": Message("Minimum probability"),
 }
@@ -78,7 +80,9 @@ def worded(message: Message, scope: Scope, longest: int | None = None) -> str | 
     if "x-page" in (headers := Headers(scope=scope)):
         return {language: say(language, _field_title) for language in LANGUAGES}
     asked = re.findall(r"(?:^|,) *([a-z]+)", headers.get("accept-language", "").lower())
-    return say(next(filter(LANGUAGES.__contains__, asked), scope["app"].state.language), str)
+    return say(
+        next(filter(LANGUAGES.__contains__, asked), scope["app"].state.language), as_parameter
+    )
 
 
 def _field_title(option: str) -> str:
@@ -86,9 +90,12 @@ def _field_title(option: str) -> str:
 
 
 def _answer_for(error: Exception, scope: Scope) -> JSONResponse:
-    if isinstance(error, ColumnError):
-        columns = [{"text_column": value, "title": title} for value, title in error.choices]
-        return _answer(error.message, 422, scope, columns=columns)
+    if isinstance(error, ChoiceError):
+        option, pairs = error.option, error.choices
+        choices = [{"value": value, "title": title} for value, title in pairs]
+        columns = [{option: value, "title": title} for value, title in pairs]
+        more = {"columns": columns} if option == "text_column" else {}
+        return _answer(error.message, 422, scope, option=option, choices=choices, **more)
     if isinstance(error, InputError):
         return _answer(error.message, 413 if isinstance(error, TooLargeError) else 422, scope)
     # An exception's message may quote the request; its type and its lines of code cannot.

@@ -52,8 +52,9 @@ class UploadOptions(BaseModel):
     format: Format | None = Field(None, description="By default that of the upload, else csv.")
     text_column: list[Name] = Field([], description="A name or a number from 1. It can repeat.")
     sheet: Name | None = Field(None, description="A name or a number from 1.")
+    header: bool | None = Field(None, description="Whether the first row names the columns.")
     encoding: str | None = Field(
-        None, pattern=r"^[\w -]{1,40}$", description="If not UTF-8, UTF-16 or CP949."
+        None, pattern=r"^[\w -]{1,40}$", description="If it is an unusual one."
     )
     min_probability: MinProbability = 0.0
 
@@ -83,9 +84,16 @@ class ColumnChoice(BaseModel):
     title: str = Field(description="Its name, or else its first value.")
 
 
+class Choice(BaseModel):
+    value: str = Field(description="What to send as the option.")
+    title: str
+
+
 class Problem(BaseModel):
     detail: str = Field(description="The cause and the fix.")
     columns: list[ColumnChoice] = Field([], description="If an upload's text column is unclear.")
+    option: str | None = Field(None, description="The option that would settle an upload.")
+    choices: list[Choice] = []
 
 
 async def body_chunks(request: Request, limit: int, too_large: Exception) -> AsyncIterator[bytes]:

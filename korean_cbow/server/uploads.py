@@ -11,9 +11,10 @@ import os
 import pickle
 import re
 import sys
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
@@ -36,12 +37,16 @@ from korean_cbow.tables.read.source import NamedPath, file_ending
 from korean_cbow.tables.write import OUTPUT_ENDINGS
 
 _CHECK_SECONDS = 0.05
-_LONGEST_NOTE = 300  # It travels in a header.
+_LONGEST_NOTE, _COUNTED_LABELS, _LONGEST_LABEL = 300, 20, 30  # They travel in headers.
 _BINARY = "application/octet-stream"
 _FILE = {_BINARY: {"schema": {"type": "string", "format": "binary"}}}
 _RESULT_HEADERS = {
     "X-Rows": {"description": "How many rows were labelled.", "schema": {"type": "integer"}},
     "X-Note": {"description": "The column taken, percent-encoded.", "schema": {"type": "string"}},
+    "X-Counts": {
+        "description": "Percent-encoded JSON: [label, rows] for the commonest, then for null.",
+        "schema": {"type": "string"},
+    },
 }
 DOCUMENTATION: dict[str, Any] = {
     "openapi_extra": {"requestBody": {"required": True, "content": _FILE}},
@@ -61,6 +66,11 @@ async def label(
     folder: Annotated[Path, Depends(_private_folder)],
 ) -> FileResponse:
     """Label the file that is the request's body, keeping every row and column."""
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise InputError(
+            "Send the file as the whole body, not as a form: {example}",
+            example="curl --data-binary @FILE",
+        )
     # The user's name is only ever shown. On disk, a plain ending is all that is kept of it.
     name = PureWindowsPath(options.name).name or "upload"
     ending = file_ending(name) if re.fullmatch(r"\.[a-z]{1,10}", file_ending(name)) else ""
@@ -68,7 +78,7 @@ async def label(
     job = UploadJob(
         source=NamedPath(folder / f"upload{ending}", name),
         output=folder / f"labelled{f'.{options.format}' if options.format else same_format}",
-        reading=options.model_dump(include={"text_column", "sheet", "encoding"}),
+        reading=options.model_dump(include={"text_column", "sheet", "header", "encoding"}),
         labels=getattr(request.app.state.model, "labels", ()),
     )
     too_large = UploadTooLargeError("{file} is over {n} MB.", file=name, n=MAX_UPLOAD_BYTES // MB)
@@ -76,14 +86,24 @@ async def label(
         async for chunk in body_chunks(request, MAX_UPLOAD_BYTES, too_large):
             file.write(chunk)
 
-    classify = partial(request.app.state.model.classify, min_probability=options.min_probability)
+    counts = Counter[Any]()
+
+    def classify(texts: list[str]) -> dict[str, list[Any]]:
+        found = request.app.state.model.classify(texts, options.min_probability)
+        lists = (each or [None] for each in found.get("labels", ()))
+        counts.update(chain(found.get("label", ()), *lists))
+        return found
+
     async with request.app.state.upload_turn:  # One at a time, so that the limits hold in all.
         done = await run_job(job, classify, request.is_disconnected)
     note = worded(done.note, request.scope, _LONGEST_NOTE)
+    unlabelled = counts.pop(None, 0)
+    shown = [(str(label)[:_LONGEST_LABEL], n) for label, n in counts.most_common(_COUNTED_LABELS)]
+    by_label = json.dumps([*shown, (None, unlabelled)], ensure_ascii=False)
     header = note if isinstance(note, str) else json.dumps(note, ensure_ascii=False)
     return FileResponse(
         job.output,
-        headers={"X-Rows": str(done.rows), "X-Note": quote(header)},
+        headers={"X-Rows": str(done.rows), "X-Note": quote(header), "X-Counts": quote(by_label)},
         media_type=_BINARY,
         filename=f"{Path(name.removesuffix('.gz')).stem}_{job.output.name}",
     )

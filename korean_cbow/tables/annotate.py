@@ -12,7 +12,7 @@ from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Column, unique_names
-from korean_cbow.tables.texts import batch_texts, open_texts, whole_batches
+from korean_cbow.tables.texts import column_texts, open_texts, whole_batches
 from korean_cbow.tables.write import check_output, write_batches
 from korean_cbow.tables.write.arrow import typed_array
 from korean_cbow.tables.write.text import json_objects
@@ -36,7 +36,8 @@ class AnnotatedBatch:
         if objects:
             pairs = zip(objects, json_objects(names, columns), strict=True)
             objects = [f"{row[:-1]}, {added[1:]}" if ":" in row else added for row, added in pairs]
-        return Batch(self.rows.names + names, self.rows.columns + columns, self.rows.lines, objects)
+        names, columns = self.rows.names + names, self.rows.columns + columns
+        return replace(self.rows, names=names, columns=columns, json_objects=objects)
 
 
 def annotate_file(
@@ -72,15 +73,16 @@ def annotate_batches(
 
     `notify` is told which column holds the text. `reading` is as for `open_texts`.
     """
-    with open_texts(source, **reading) as (table, positions):
+    with open_texts(source, **reading) as (columns, positions):
+        table = columns.table
         blanks = ["text" if [at] == positions else "" for at in range(len(table.names))]
         names = None if table.has_names else unique_names(blanks)
-        if notify and (table.has_names or len(table.names) > 1):
-            notify(table.describe(positions))
+        if notify and (table.has_names or table.names[1:] or table.sheet):
+            notify(columns.describe(positions))
         with progress("Labelling", total=1) as advance:
             done = 0.0
             for rows in whole_batches(table):
-                texts = batch_texts(rows, positions, table.name)
+                texts = column_texts(columns, rows, positions)
                 rows = replace(rows, names=names or rows.names)
                 yield AnnotatedBatch(rows, texts, annotate(texts))
                 advance(-done + (done := table.share_read()))

@@ -10,13 +10,20 @@ import pandas as pd
 from korean_cbow.errors import InputError, warn
 from korean_cbow.messages import Message, Option, Term, listed
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
-from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, RatingScale
+from korean_cbow.tables.layout.columns import (
+    ColumnName,
+    ColumnNames,
+    Columns,
+    given_names,
+    ticked_names,
+)
+from korean_cbow.tables.layout.labels import LabelCell, LabelColumn
 from korean_cbow.tables.layout.profile import NUMBER
+from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.tables.read.formats import open_table
 from korean_cbow.tables.read.source import FilePath
-from korean_cbow.tables.table import Batch, Joined, Table
-from korean_cbow.tables.texts import batch_texts
+from korean_cbow.tables.table import Batch, Joined, Reading, Table
+from korean_cbow.tables.texts import column_texts
 from korean_cbow.text.copies import copy_keys
 
 _TOTALS = {"total", "sum", "합계", "총계", "총합", "계"}
@@ -31,6 +38,7 @@ class ReadReport:
     skipped: dict[str, list[int]]  # Reason, always in English: line numbers.
     multiline: list[int]  # Kept rows whose text spans lines, as rows merged by a stray quote do.
     unlabelled: list[str]  # The texts of the rows skipped for a blank label.
+    passed_over: bool  # Whether another column or sheet was plausible. `layout` names it.
 
     @property
     def counts(self) -> dict[str, int]:
@@ -64,21 +72,25 @@ def read_examples(
     multi_label: bool = False,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
 ) -> pd.DataFrame:
-    """Read a labelled file into the columns `text` and `label`. Skipped rows give a warning.
+    """Read a labelled file into the columns `text` and `label`.
+
+    Skipped rows give a warning, as does a choice that passed over another plausible column.
 
     Args:
-        path: A CSV, TSV, fastText, JSON, xlsx or Parquet file, gzipped or not; "-" reads
-            standard input.
+        path: A CSV, TSV, JSON, xlsx, Parquet or other table, packed or not; a folder with a
+            folder for each label; or "-" for standard input.
         text_column: A name, a number from 1, or a list of them to join. Found if left out.
         label_column: A name or a number from 1. Found if left out.
         ratings: Maps stars to labels, as in "1-2=부정,4-5=긍정"; other ratings are skipped.
         multi_label: Give each row a list of labels.
-        encoding: Needed only for text that is not UTF-8, UTF-16 or CP949.
+        encoding: Needed only for text that is in an unusual encoding.
         sheet: A sheet's name or number from 1, where a workbook has several.
+        header: Whether the first row names the columns. Found if left out.
     """
     examples, report = read_labelled(**locals())  # The two take the same parameters.
-    if report.skipped:
+    if report.skipped or report.passed_over:
         warn(Joined("\n", items=report.notes()))
     return examples
 
@@ -92,18 +104,20 @@ def read_labelled(
     multi_label: bool = False,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
 ) -> tuple[pd.DataFrame, ReadReport]:
     """`read_examples`, with a report of the columns taken and the rows skipped."""
     scale = None if ratings is None else RatingScale(ratings)
     if scale and multi_label:
         raise InputError("A rating is one label: use {option.ratings} or {option.multi_label}.")
     wanted = given_names(text_column, label_column)
-    with open_table(path, encoding, sheet, wanted, needs_columns=True) as table:
+    with open_table(path, Reading(encoding, sheet, header, wanted, needs_columns=True)) as table:
         rows = table.first = _gather(table)  # Columns are then judged by all the rows.
     columns = Columns(table)
-    text_at, label_at = _choose(columns, text_column, label_column, scale is not None)
-    texts = batch_texts(rows, text_at, table.name)
-    labels = LabelColumn(rows.columns[label_at], scale, multi_label)
+    text_at, label_columns = _choose(columns, text_column, label_column, scale, multi_label)
+    texts, rows, label_at = column_texts(columns, rows, text_at), columns.sample, label_columns[0]
+    cells = ticked_names(rows, label_columns) if label_columns[1:] else rows.values(label_at)
+    labels = LabelColumn(cells, scale, multi_label)
 
     kept, skipped, unlabelled = [True] * len(rows), defaultdict(list), []
     for at, reason in _faults(rows, texts, labels, [*text_at, label_at]).items():
@@ -114,10 +128,26 @@ def read_labelled(
     if rows.ragged_lines:
         skipped[Term("too many cells").template] = rows.ragged_lines
     *text_names, label_name = (columns.names[i] or f"column {i + 1}" for i in (*text_at, label_at))
-    layout, lines = table.describe(text_at, label_at), list(compress(rows.lines, kept))
+    layout, lines = columns.describe(text_at, label_columns), list(compress(rows.lines, kept))
     texts = list(compress(texts, kept))
     multiline = [line for line, text in zip(lines, texts, strict=True) if "\n" in text]
-    report = ReadReport(text_names, label_name, layout, lines, dict(skipped), multiline, unlabelled)
+    report = ReadReport(
+        text_names,
+        label_name,
+        layout,
+        lines,
+        dict(skipped),
+        multiline,
+        unlabelled,
+        bool(table.passed_over),
+    )
+    if not lines and scale:
+        raise InputError(
+            "{option.ratings} matches no value in {column} of {file}. It has: {values}.",
+            column=columns.title(label_at),
+            file=table.name,
+            values=listed(sorted(columns.profiles[label_at].cells), 12),
+        )
     if not lines:
         notes = Joined("\n", items=report.notes())
         raise InputError("No row has both a text and a label. {notes}", notes=notes)
@@ -160,8 +190,12 @@ def _gather(table: Table) -> Batch:
 
 
 def _choose(
-    columns: Columns, text: ColumnNames, label: ColumnName | None, wants_ratings: bool
-) -> tuple[list[int], int]:
+    columns: Columns,
+    text: ColumnNames,
+    label: ColumnName | None,
+    scale: RatingScale | None,
+    multi_label: bool,
+) -> tuple[list[int], list[int]]:
     if len(columns.names) == 1:
         raise InputError(
             "{file} has texts but no labels. Add them after a tab or in a column.",
@@ -172,26 +206,28 @@ def _choose(
         label_at, fix = columns.find(label, "label"), Option("text_column")
     text_at = columns.choose_texts(text, label_at, fix)
     if label_at is None:
-        label_at = columns.choose_label(text_at, wants_ratings=wants_ratings)
+        return text_at, columns.choose_labels(text_at, scale, multi_label)
     if label_at in text_at:
         facts = {"file": columns.file, "column": columns.title(label_at)}
         problem = Message("{file} cannot have both its text and label in {column}.", **facts)
         raise columns.error(problem, "label")
-    return text_at, label_at
+    return text_at, [label_at]
 
 
 def _faults(rows: Batch, texts: list[str], labels: LabelColumn, used: list[int]) -> dict[int, Term]:
     """The position of each row to skip, with the reason. The label is the last `used` column."""
     name = tidy(rows.names[used[-1]])
     suspects = {*labels.faults, *(cell for cell in labels.labels if tidy(cell) == name)}
-    faults = {}
+    faults, columns = {}, {at: rows.values(at) for at in used}
     for at, (text, cell) in enumerate(zip(texts, labels.cells, strict=True)):
         if text and cell not in suspects:
             continue
         if not text:
-            is_empty = not any(tidy(column[at]) for column in rows.columns)
+            is_empty = not any(
+                tidy(column[at]) for column in rows.columns if isinstance(column, list)
+            )
             faults[at] = Term("empty row") if is_empty else Term("blank text")
-        elif all(tidy(rows.columns[i][at]) == tidy(rows.names[i]) for i in used):
+        elif all(tidy(values[at]) == tidy(rows.names[i]) for i, values in columns.items()):
             faults[at] = Term("repeated header")
         elif cell in labels.faults:
             faults[at] = labels.faults[cell]

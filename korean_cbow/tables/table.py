@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, repeat, starmap, takewhile
 from typing import Any
 
+from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 
 # A Python sequence, or an Arrow array where the source has types to keep.
 Column = Any
 Sheet = str | int | None  # A name, or a number from 1.
 FileName = str | Message  # What messages call a file. "Standard input" is translated.
+_ROWS_A_BATCH = 8_192
 
 
 class Joined(Message):
@@ -19,6 +22,31 @@ class Joined(Message):
         return self.template.join(map(str, self.fields["items"]))
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What the user said of a file, and what the caller needs of it."""
+
+    encoding: str | None = None
+    sheet: Sheet = None
+    header: bool | None = None
+    wanted: Sequence[str] = ()  # Column names that the user gave, which mark the header.
+    needs_columns: bool = False  # Takes lines that could be sentences or rows as rows.
+    may_ask: bool = True  # If not, a first row that could be either is the header.
+
+
+class ChoiceError(InputError):
+    """What an option names is not there, or the file leaves it open. A front end can ask."""
+
+    option: str
+    choices: list[tuple[str, str]]  # Each value that the option could take, and its title.
+
+    @classmethod
+    def of(cls, problem: Message, option: str, choices: list[tuple[str, str]]) -> "ChoiceError":
+        error = cls(problem)
+        error.option, error.choices = option, choices
+        return error
+
+
 @dataclass
 class Batch:
     names: list[str]  # As the file has them, so possibly blank or repeated.
@@ -26,6 +54,7 @@ class Batch:
     lines: Sequence[int]  # Where each row starts in its file, from 1.
     json_objects: list[str] | None = None  # Rows from JSON, as written, so that none is altered.
     ragged_lines: list[int] = field(default_factory=list)  # Rows left out: too many cells.
+    origin: Any = None  # What a writer of the same format keeps: a `Workbook`, or an Arrow schema.
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -43,6 +72,8 @@ class Table:
     has_names: bool = True  # False when the columns are only numbered.
     header_line: int | None = None
     sheet: str | None = None
+    passed_over: list[Message] = field(default_factory=list)  # Other plausible sheets or columns.
+    may_nest: bool = False  # Whether a cell can hold objects.
     share_read: Callable[[], float] = lambda: 0.0
 
     @property
@@ -54,27 +85,30 @@ class Table:
         yield self.first
         yield from self.rest
 
-    def describe(self, texts: Sequence[int], label: int | None = None) -> Message:
-        """Say which columns were taken, by their positions, and where the header is."""
-        facts = {"file": self.name, "text": Joined(" + ", items=list(map(self.title, texts)))}
-        if self.sheet:
-            facts["file"] = Message("{file}, sheet {sheet!r}", file=self.name, sheet=self.sheet)
-        taken = Message("{file}: text from {text}.", **facts)
-        if label is not None:
-            facts["label"] = self.title(label)
-            taken = Message("{file}: text from {text}, label from {label}.", **facts)
-        if self.header_line:
-            return Message("{note} The header is on line {n}.", note=taken, n=self.header_line)
-        return taken if self.has_names else Message("{note} There is no header.", note=taken)
 
-    def title(self, position: int) -> Message:
-        if self.has_names and (name := self.names[position].strip()):
-            return Message("column {name!r}", name=name)
-        return Message("column {number}", number=position + 1)
+def table_of_rows(name: FileName, names: list[str], rows: Iterator[tuple[int, list[str]]]) -> Table:
+    """From each row's line number and cells."""
+
+    def batch() -> Batch:
+        part, width = list(islice(rows, _ROWS_A_BATCH)), len(names)
+        even = {line: row + [""] * (width - len(row)) for line, row in part if len(row) <= width}
+        ragged = [line for line, row in part if len(row) > width]
+        columns = [[row[at] for row in even.values()] for at in range(width)]
+        return Batch(names, columns, list(even), ragged_lines=ragged)
+
+    return Table(
+        name, batch(), takewhile(lambda it: it or it.ragged_lines, starmap(batch, repeat(())))
+    )
 
 
 def python_values(column: Column) -> Sequence[Any]:
-    return column.to_pylist() if hasattr(column, "to_pylist") else column
+    try:
+        return column.to_pylist() if hasattr(column, "to_pylist") else column
+    except OverflowError as error:
+        raise InputError(
+            "A column holds a date or time out of range, such as a year past 9999. Fix it, or "
+            "write the result as .parquet."
+        ) from error
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

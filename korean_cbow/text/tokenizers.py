@@ -1,6 +1,7 @@
 """The tokenizers on offer, and making one from a name, a function or a model file's record."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ CALLABLE = "callable"  # The name of any tokenizer made from a function.
 
 WordList = Iterable[str] | str | os.PathLike[str]  # A file has one entry a line.
 
+_SPACED_TAG = re.compile(r"(.+?)[ /,]+([A-Z]{2,})(?: -?[\d.]+)?")
 _USER_WORD_TAG = "NNP"
 
 
@@ -119,7 +121,9 @@ def _tagged_words(entries: tuple[str, ...], name: str, tagger: type[Tagger]) -> 
         )
     words = {}
     for entry in entries:
-        word, _, tag = entry.partition("\t")
+        word, tag, *_ = f"{entry}\t".split("\t")  # Kiwi's own lists have a score after the tag.
+        if not tag and (spaced := _SPACED_TAG.fullmatch(word)) and spaced[2] in tagger.tags.split():
+            word, tag = spaced[1], spaced[2]
         words[word] = tag or _USER_WORD_TAG
     for tag in set(words.values()):
         check_name(Message("{name} tag", name=name), tag, tagger.tags.split())
@@ -159,10 +163,11 @@ def _read_lines(name: Option, path: Path) -> list[str]:
             "{name}: there is no file {path}. Give a file or a list of words.", name=name, path=path
         )
     data = path.read_bytes()
-    if (encoding := detect_encoding(data)) is None:
+    try:
+        return data.decode(detect_encoding(data, path)).lstrip("\ufeff").splitlines()
+    except (UnicodeError, InputError) as error:
         raise InputError(
             "{name}: {path} is not UTF-8, UTF-16 or CP949 text. Save it as UTF-8.",
             name=name,
             path=path,
-        )
-    return data.decode(encoding).lstrip("\ufeff").splitlines()
+        ) from error

@@ -11,7 +11,7 @@ from korean_cbow.cli.usage import flag
 from korean_cbow.errors import check_name
 from korean_cbow.messages import Message, Option, Term, current_language, speaking
 from korean_cbow.server.limits import UploadTooLargeError
-from korean_cbow.tables.layout.columns import ColumnError
+from korean_cbow.tables.table import ChoiceError
 
 BRACES = "{option.seed} {0} {"
 
@@ -78,7 +78,7 @@ def test_users_text_is_never_a_template(language):
 
 def test_errors_keep_their_class_and_facts_through_pickle(tmp_path):
     (path := tmp_path / "a.csv").write_text("글,답\n좋다,긍정\n싫다,부정\n", "utf-8")
-    with pytest.raises(ColumnError) as refused:
+    with pytest.raises(ChoiceError) as refused:
         read_examples(path, text_column="없음")
     for error in (refused.value, UploadTooLargeError("{file} is over {n} MB.", file="a", n=1)):
         copy = pickle.loads(pickle.dumps(error))

@@ -1,11 +1,14 @@
 import csv
 import gzip
+import os
 import re
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+REPORTED = Path(__file__).parents[1] / "tables" / "reported"
 TWO_TEXTS = """id,앞,<i>뒤</i>
 1,배우 연기가 정말 좋았다,결말은 너무 지루했다
 2,음악이 아주 훌륭하다,돈이 많이 아깝다
@@ -106,6 +109,63 @@ def test_a_dropped_file_downloads_once_its_column_is_picked(page, classifier):
     expected = classifier.classify([row["<i>뒤</i>"] for row in rows])
     assert [float(row["probability"]) for row in rows] == expected.probability.tolist()
     expect(page.locator("#file-message")).to_contain_text("2개 행")
+
+
+def test_answers_hold_for_one_file_and_the_result_counts_each_label(page):
+    page.evaluate(DROP, ["a.csv", TWO_TEXTS + "3,없음,\n"])
+    for button in ("#columns button:last-child", "#again"):
+        with page.expect_download():
+            page.click(button)
+        expect(page.locator("#counts li")).to_have_text(["부정2", "라벨 없음1"])
+        page.evaluate("document.getElementById('more').open = true")
+    page.evaluate(DROP, ["b.csv", TWO_TEXTS])
+    expect(page.locator("#columns button")).to_have_count(3)
+
+
+@pytest.mark.parametrize(
+    ("name", "buttons", "rows"),
+    [
+        ("two_sheets.xlsx", ["가게1", "가게2"], 16),
+        ("no_header_rare_label.csv", ["머리글", "예문"], 24),
+    ],
+)
+def test_sheets_and_first_rows_are_asked_about_with_buttons(page, name, buttons, rows):
+    page.set_input_files("#file", REPORTED / name)
+    expect(page.locator("#columns button")).to_have_text(buttons)
+    page.locator("#columns button").last.click()
+    expect(page.locator("#file-message")).to_contain_text(f"{rows}개 행")
+
+
+def test_a_file_that_changed_on_disk_is_not_blamed_on_the_server(page, tmp_path):
+    (path := tmp_path / "a.csv").write_text("text\n좋다\n", "utf-8")
+    with page.expect_download():
+        page.set_input_files("#file", path)
+    path.write_text("text\n좋다\n싫다\n", "utf-8")
+    os.utime(path, (1e9, 1e9))
+    page.click("summary")
+    page.click("#again")
+    expect(page.locator("#file-message")).to_contain_text("파일을 다시 고르세요")
+
+
+def test_a_dropped_folder_is_called_one(page, tmp_path):
+    data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 400, "data": data})
+    expect(page.locator("#file-message")).to_contain_text("폴더입니다")
+
+
+def test_an_old_result_goes_while_the_server_is_slow(page):
+    page.fill("#sentence", "정말 재미있다")
+    expect(page.locator(".label")).to_have_text("긍정")
+    page.route("**/predict", lambda route: None)
+    page.fill("#sentence", "돈이 아깝다")
+    expect(page.locator("#result")).to_be_hidden()
+
+
+def test_a_form_upload_is_refused(server):
+    answer = server.http.post("/label", files={"file": ("a.csv", TWO_TEXTS)})
+    assert (answer.status_code, "--data-binary" in answer.json()["detail"]) == (422, True)
 
 
 def test_a_refused_file_can_be_sent_again_with_options(page):

@@ -8,7 +8,7 @@ def test_options_are_flat_and_reading_is_noted(samples, capsys):
 
     @app.default
     def command(path: str, *, options: InputOptions | None = None):
-        return (options or InputOptions()).read(path)
+        return (options or InputOptions()).read(path)[0][0]
 
     arguments = ["--text-column", "질문", "--text-column", "2", "--label-column", "유형"]
     assert app([str(samples / "two_texts.csv"), *arguments]).label[0] == "환불"

@@ -66,7 +66,8 @@ def write_text(vectors: WordVectors, file: BinaryIO, separator: str, header: boo
 
 
 def _filled_lines(path: Path) -> Iterator[tuple[int, str]]:
-    stripped = (line.rstrip(" \t\r\n") for line in read_lines(path))
+    # The original word2vec cuts long words at a byte, which may be inside a character.
+    stripped = (line.rstrip(" \t\r\n") for line in read_lines(path, forgiving=True))
     return ((number, line) for number, line in enumerate(stripped, 1) if line)
 
 

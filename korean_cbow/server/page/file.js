@@ -1,9 +1,18 @@
-// The file box: upload, choose a column if need be, download.
+// The file box: upload, answer a question about the file if need be, download.
 
-import { _, byId, make, OFFLINE, post, say } from "./common.js";
+import { _, byId, make, OFFLINE, post, say, tinted } from "./common.js";
+
+const OF_ONE_FILE = ["text_column", "sheet", "header", "encoding"];
+const QUESTIONS = {
+  text_column: _("Which column holds the text?"),
+  sheet: _("Which sheet holds the texts?"),
+  header: _("What is the first row?"),
+};
+const FIRST_ROW = { true: _("A header"), false: _("An example") };
 
 const form = byId("options");
 let chosen = null;
+let sent = new FormData();
 let latest = new AbortController();
 
 export function watchFiles() {
@@ -14,10 +23,13 @@ export function watchFiles() {
   // A file dropped anywhere is taken, since the browser would otherwise leave the page for it.
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
+      const { types, items, files } = event.dataTransfer;
+      if (!types.includes("Files")) return;
       event.preventDefault();
       byId("drop").classList.toggle("over", type === "dragover");
-      if (type === "drop") choose(event.dataTransfer.files);
+      if (type !== "drop") return;
+      if (items[0]?.webkitGetAsEntry()?.isDirectory) report("problem", _("That is a folder. Drop a file in it."));
+      else choose(files);
     });
   }
   form.addEventListener("submit", (event) => {
@@ -29,34 +41,45 @@ export function watchFiles() {
 function choose(files) {
   if (files.length > 1) return report("problem", _("Drop one file at a time."));
   if (!files.length) return;
+  // What was said of the last file need not hold for this one. What was typed since is meant for it.
+  for (const name of OF_ONE_FILE) {
+    if (form.elements[name].value === sent.get(name)) form.elements[name].value = "";
+  }
   [chosen] = files;
   byId("again").disabled = false;
   upload();
 }
 
-// A column picked from the offer holds for this file only; the next may be laid out otherwise.
-async function upload(pickedColumn) {
+async function upload() {
   latest.abort();
   const { signal } = (latest = new AbortController());
-  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
+  sent = new FormData(form);
+  const query = new URLSearchParams([...sent].filter(([, value]) => value.trim()));
   query.set("name", chosen.name);
-  if (pickedColumn) query.set("text_column", pickedColumn);
   report("working", _("Labelling {name}…", { name: chosen.name }));
   try {
     await offerDownload(await post(`label?${query}`, chosen, signal));
   } catch (error) {
+    const words = error.words ?? (await whyNotSent());
     if (signal.aborted) return;
-    if (error.columns) return offerColumns(error);
-    report("problem", error.words ?? OFFLINE, error.detail);
+    if (error.choices?.length && QUESTIONS[error.option]) return ask(error);
+    report("problem", words, error.detail);
     if (error.status === 422) byId("more").open = true;
   }
+}
+
+// A browser fails in one way for a server that is down and for a file that it may no longer read.
+function whyNotSent() {
+  const changed = _("{name} was changed or moved, or is a folder. Choose the file again.", { name: chosen.name });
+  return chosen.slice(0, 1).arrayBuffer().then(() => OFFLINE, () => changed);
 }
 
 async function offerDownload(response) {
   const [blob, link, { headers }] = [await response.blob(), byId("download"), response];
   const rows = Number(headers.get("X-Rows")).toLocaleString();
-  const note = JSON.parse(decodeURIComponent(headers.get("X-Note")));
+  const [note, counts] = ["X-Note", "X-Counts"].map((name) => JSON.parse(decodeURIComponent(headers.get(name))));
   report("done", _("Labelled {name}. Rows: {rows}.", { name: chosen.name, rows }), note);
+  byId("counts").append(...counts.map(count));
   const [, name] = headers.get("Content-Disposition").match(/(?:''|")([^"]+)"?$/);
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(blob);
@@ -65,11 +88,22 @@ async function offerDownload(response) {
   link.click();
 }
 
-function offerColumns({ columns, detail }) {
-  report("", _("Which column holds the text?"), detail);
-  for (const column of columns) {
-    const button = make("button", "", column.title);
-    button.addEventListener("click", () => upload(column.text_column));
+function count([label, rows]) {
+  const name = label === null ? say(make("span"), _("No label")) : make("span", "", label);
+  const row = tinted(make("li"), label);
+  row.append(name, make("strong", "", rows.toLocaleString()));
+  return row;
+}
+
+// The answer goes into the form, so that it holds when the file is labelled again.
+function ask({ option, choices, detail }) {
+  report("", QUESTIONS[option], detail);
+  for (const { value, title } of choices) {
+    const button = option === "header" ? say(make("button"), FIRST_ROW[value]) : make("button", "", title);
+    button.addEventListener("click", () => {
+      form.elements[option].value = value;
+      upload();
+    });
     byId("columns").append(button);
   }
 }
@@ -78,5 +112,6 @@ function report(state, words, detail) {
   say(byId("file-message"), words).className = state;
   say(byId("file-detail"), detail);
   byId("columns").replaceChildren();
+  byId("counts").replaceChildren();
   byId("download").hidden = true;
 }

@@ -3,13 +3,16 @@
 import { _, byId, make, OFFLINE, post, say, tinted } from "./common.js";
 
 const PAUSE_MS = 150;
+const STALE_MS = 400; // An answer that comes sooner replaces the old one with no flicker.
 const FAINT = 0.1; // Of the strongest part; weaker ones stay uncoloured.
 let latest = new AbortController();
+let stale = null;
 
 export function watchSentence() {
   let timer;
   byId("sentence").addEventListener("input", () => {
     latest.abort();
+    stale ??= setTimeout(() => showOnly(_("Reading…")), STALE_MS);
     clearTimeout(timer);
     timer = setTimeout(update, PAUSE_MS);
   });
@@ -29,12 +32,19 @@ async function update(label = null) {
   }
 }
 
+function refreshed() {
+  clearTimeout(stale);
+  stale = null;
+}
+
 function showOnly(words) {
+  refreshed();
   say(byId("sentence-message"), words);
   byId("result").hidden = true;
 }
 
 function show(prediction, explanation) {
+  refreshed();
   const { label, probability, rival, neighbours } = explanation;
   if (label === null) return showOnly(_("No label: the model knows nothing in this text."));
   const held = (prediction.labels ?? []).map((name, at) => [name, prediction.probabilities[at]]);

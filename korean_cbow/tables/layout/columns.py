@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
+from itertools import compress
 
-from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, Option, Term
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout import names
+from korean_cbow.tables.layout.nested import find_paths, with_paths
 from korean_cbow.tables.layout.profile import Profile
-from korean_cbow.tables.table import Joined, Table
+from korean_cbow.tables.layout.ratings import RatingScale
+from korean_cbow.tables.table import Batch, ChoiceError, Joined, Table
 
 ColumnName = str | int  # A name, or a number from 1.
 ColumnNames = ColumnName | Sequence[ColumnName] | None
@@ -17,13 +19,11 @@ ColumnNames = ColumnName | Sequence[ColumnName] | None
 _LISTED_COLUMNS = 30
 _MAX_CHOICES = 100
 _TITLE_CHARACTERS = 40
-
-
-class ColumnError(InputError):
-    """The text or label column is not found, or is ambiguous. A front end can offer `choices`."""
-
-    role: str  # "text" or "label".
-    choices: list[tuple[str, str]]  # The value that chooses each column, and its title.
+_KOREAN = 0.3  # Korean goes before other languages. The share is low, for columns that mix them.
+TICKS = {
+    **dict.fromkeys(["1", "1.0", "true", "o", "y", "v"], True),
+    **dict.fromkeys(["0", "0.0", "false", "x", "n"], False),
+}
 
 
 def as_list(columns: ColumnNames) -> list[ColumnName]:
@@ -42,8 +42,40 @@ class Columns:
     """The columns of a table, judged by its first batch. Positions count from 0."""
 
     def __init__(self, table: Table) -> None:
-        self.file, self.sample, self.title = table.name, table.first, table.title
-        self.names = [tidy(name) if table.has_names else "" for name in table.names]
+        self.table, self.file, self._width = table, table.name, len(table.names)
+        self._paths = find_paths(table.first) if table.may_nest else []
+        self.sample = self.view(table.first)
+        self.names = [tidy(name) if table.has_names else "" for name in self.sample.names]
+
+    def view(self, batch: Batch) -> Batch:
+        """The batch with these columns, which include the paths into its nested cells."""
+        return with_paths(batch, self._width, self._paths) if self._paths else batch
+
+    def title(self, at: int) -> Message:
+        if name := self.names[at]:
+            return Message("column {name!r}", name=name)
+        return Message("column {number}", number=at + 1)
+
+    def describe(self, texts: Sequence[int], labels: Sequence[int] = ()) -> Message:
+        """Say which columns were taken, where the header is, and what else was plausible."""
+        table, file = self.table, self.file
+        text, label = (Joined(" + ", items=list(map(self.title, it))) for it in (texts, labels))
+        if table.sheet:
+            file = Message("{file}, sheet {sheet!r}", file=file, sheet=table.sheet)
+        note = Message("{file}: text from {text}.", file=file, text=text)
+        if labels:
+            note = Message(
+                "{file}: text from {text}, label from {label}.", **note.fields, label=label
+            )
+        if table.header_line:
+            note = Message("{note} The header is on line {n}.", note=note, n=table.header_line)
+        elif not table.has_names:
+            note = Message("{note} There is no header.", note=note)
+        if others := table.passed_over[:_LISTED_COLUMNS]:
+            note = Message(
+                "{note} Passed over: {others}.", note=note, others=Joined(", ", items=others)
+            )
+        return note
 
     @cached_property
     def profiles(self) -> list[Profile]:
@@ -67,36 +99,84 @@ class Columns:
         """The given columns, or else the one likely column. `fix` names the options that choose."""
         if given := as_list(columns):
             return list(map(self.find, given))
-        return [self._only(self.likely_texts(label), Term("text"), fix)]
+        at = self._only(self.likely_texts(label), Term("text"), fix)
+        if len(self.names) > 1:
+            self._pass_over(self._plausible_texts(label), at)
+        return [at]
 
     def likely_texts(self, label: int | None = None) -> list[int]:
-        free = [at for at in range(len(self.names)) if at != label]
-        if len(free) == 1:
+        """A name counts for a column that is plausible, or where none is."""
+        if len(free := [at for at in range(len(self.names)) if at != label]) == 1:
             return free
+        found, plausible = self._named_or_wordiest(free), self._plausible_texts(label)
+        is_sure = found and names.name_rank(self.names[found[0]], names.TEXT_NAMES) == 0
+        if not plausible or (is_sure and not all(self.profiles[at].is_stock for at in found)):
+            return found
+        # Of reviews and canned replies, a weak name may be on either, and the content decides.
+        kept = [at for at in found if is_sure or not self.profiles[at].is_stock]
+        sentences = [
+            at for at in plausible if names.name_rank(self.names[at], names.LABEL_NAMES) is None
+        ]
+        if any(self.profiles[at].hangul > _KOREAN for at in kept):
+            sentences = [at for at in sentences if self.profiles[at].hangul > _KOREAN]
+        rivals = sorted({*kept, *sentences}) or found
+        return rivals if is_sure else self._undominated(rivals)
+
+    def _plausible_texts(self, label: int | None) -> list[int]:
+        free = self._unreserved([at for at in range(len(self.names)) if at != label])
+        return [at for at in free if self.profiles[at].may_be_text]
+
+    def _unreserved(self, free: list[int]) -> list[int]:
         free = [at for at in free if not names.is_other_name(self.names[at])]
-        free = [at for at in free if names.name_rank(self.names[at], names.LABEL_NAMES[:1]) is None]
-        wordy = [at for at in free if self.profiles[at].is_wordy]
+        return [at for at in free if names.name_rank(self.names[at], names.LABEL_NAMES[:1]) is None]
+
+    def _named_or_wordiest(self, free: list[int]) -> list[int]:
+        free, profiles = self._unreserved(free), self.profiles
+        wordy = [at for at in free if profiles[at].is_wordy]
+        wordy = [at for at in wordy if not profiles[at].is_checkbox] or wordy
         # A column called `review` that holds numbers is not the text, if another holds words.
         found = self._best_named(wordy, names.TEXT_NAMES)
         unlabelled = [
             at for at in wordy if names.name_rank(self.names[at], names.LABEL_NAMES) is None
         ]
         found = found or self._best_named(free, names.TEXT_NAMES[:1]) or unlabelled or wordy
-        found = [at for at in found if not self.profiles[at].is_tag] or found
-        # Korean goes before other languages. The share is low, for columns that mix them.
-        korean = [at for at in unlabelled if self.profiles[at].hangul > 0.3]
+        found = [at for at in found if not profiles[at].is_tag] or found
+        korean = [at for at in unlabelled if profiles[at].hangul > _KOREAN]
         if set(found) & set(korean):
             found = [at for at in found if at in korean]
-        elif translations := [at for at in korean if self.profiles[at].has_sentences]:
+        elif translations := [at for at in korean if profiles[at].has_sentences]:
             return sorted(found + translations)
+        return self._undominated(found)
+
+    def _undominated(self, found: list[int]) -> list[int]:
         rivals = found[:_LISTED_COLUMNS]  # Comparing all pairs would be quadratic in the width.
         return [at for at in found if not any(self._dominates(other, at) for other in rivals)]
 
-    def choose_label(self, texts: Sequence[int], *, wants_ratings: bool) -> int:
+    def choose_labels(
+        self, texts: Sequence[int], scale: RatingScale | None, multi_label: bool
+    ) -> list[int]:
+        """One column of labels, or a column of ticks for each label."""
         free = [at for at in range(len(self.names)) if at not in texts]
-        ranked = [names.RATING_NAMES] * wants_ratings + names.LABEL_NAMES
-        found = self._best_named(free, ranked) or self._likely_labels(free, texts[0])
-        at = self._only(found, Term("label"), Option("label_column"))
+        likely = self._likely_labels(free, texts[0])
+        ranked = [names.RATING_NAMES] * bool(scale) + names.LABEL_NAMES
+        # A weak name counts for a column that can tell texts apart, or where none can.
+        telling = [at for at in free if self.profiles[at].distinct > 1]
+        sure = self._best_named(free, names.LABEL_NAMES[:2])
+        named = self._best_named(
+            sorted({*telling, *sure}) if set(telling) & set(likely) else free, ranked
+        )
+        if not named and not scale and (ticks := self._ticks(free, multi_label)):
+            return ticks
+        if scale:
+            rated = [at for at in likely if any(map(scale.label, self.profiles[at].cells))]
+            named, likely = [at for at in named if at in rated or not rated], rated or likely
+        ending = [
+            at
+            for at in likely
+            if at in telling
+            and names.name_rank(names.last_word(self.names[at]), ranked) is not None
+        ]
+        at = self._only(named or ending or likely, Term("label"), Option("label_column"))
         if names.are_predictions(self.names[at : at + 2]):
             problem = Message(
                 "{file} looks like the output of predict: {column} holds a model's answers. Name "
@@ -105,16 +185,45 @@ class Columns:
                 column=self.title(at),
             )
             raise self.error(problem, "label")
-        return at
+        self._pass_over(
+            [it for it in likely if it in telling and self.profiles[it].is_category], at
+        )
+        return [at]
 
-    def error(self, problem: Message, role: str = "text") -> ColumnError:
+    def _ticks(self, free: list[int], multi_label: bool) -> list[int]:
+        """The columns of zeros and ones, if they are the labels."""
+        free = [at for at in free if self.names[at] and not names.is_other_name(self.names[at])]
+        cells = {at: {it.lower() for it in self.profiles[at].cells} for at in free}
+        found = [at for at in free if cells[at] and cells[at] <= TICKS.keys()]
+        varied = [at for at in free if len(cells[at]) > 1]
+        if len(set(found) & set(varied)) < 2 and not (multi_label and found[1:]):
+            return []
+        if multi_label:
+            return found
+        if any(self.profiles[at].is_tag for at in set(varied) - set(found)):
+            return []
+        counts = set(map(len, ticked_names(self.sample, found)))
+        if counts <= {0, 1}:
+            return found
+        problem = Message(
+            "{file} has several columns of zeros and ones. If each is a label, read it with "
+            "{option.multi_label}. Otherwise choose one with {option.label_column}.",
+            file=self.file,
+        )
+        raise self.error(problem, "label")
+
+    def _pass_over(self, plausible: list[int], chosen: int) -> None:
+        self.table.passed_over += [self.title(at) for at in plausible if at != chosen]
+
+    def error(self, problem: Message, role: str = "text") -> ChoiceError:
         """The problem, followed by a list of the columns."""
         positions = range(len(self.names))
         entries = list(map(self._entry, positions[:_LISTED_COLUMNS]))
         listing = Joined(", ", items=entries + ["..."] * (len(positions) > _LISTED_COLUMNS))
-        error = ColumnError("{problem} Its columns: {columns}.", problem=problem, columns=listing)
-        error.role, error.choices = role, list(map(self._choice, positions[:_MAX_CHOICES]))
-        return error
+        listed = Message("{problem} Its columns: {columns}.", problem=problem, columns=listing)
+        return ChoiceError.of(
+            listed, f"{role}_column", list(map(self._choice, positions[:_MAX_CHOICES]))
+        )
 
     def _likely_labels(self, free: list[int], text: int) -> list[int]:
         profiles = self.profiles
@@ -127,7 +236,10 @@ class Columns:
         return [at for at in found if _may_be_label(profiles[at])] or found
 
     def _dominates(self, first: int, second: int) -> bool:
-        """Whether one column holds the texts, and the other only names or a few remarks."""
+        """Whether one column holds the texts, and the other only names or a few remarks.
+
+        The ratios are rules of thumb; tests/tables/layout holds the files that they tell apart.
+        """
         major, minor = self.profiles[first], self.profiles[second]
         if major.distinct > 2 * minor.distinct:
             return minor.is_category or major.filled > 2 * minor.filled
@@ -164,6 +276,13 @@ class Columns:
 
     def _first_cell(self, at: int) -> str:
         return next(filter(None, map(tidy, self.sample.values(at))), "")
+
+
+def ticked_names(rows: Batch, positions: Sequence[int]) -> list[list[str]]:
+    """For each row, the names of those of these columns that it has ticked."""
+    names = [tidy(rows.names[at]) for at in positions]
+    ticks = ([TICKS.get(tidy(cell).lower()) for cell in rows.values(at)] for at in positions)
+    return [list(compress(names, row)) for row in zip(*ticks, strict=True)]
 
 
 def _may_be_label(column: Profile) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 from typing import Any
 
 from korean_cbow.errors import InputError
@@ -13,49 +12,16 @@ from korean_cbow.tables.cells import are_strings, cell_text, tidy
 from korean_cbow.tables.layout.columns import Columns
 from korean_cbow.tables.layout.names import LABEL_NAMES, is_other_name, name_rank
 from korean_cbow.tables.layout.profile import NUMBER
+from korean_cbow.tables.layout.ratings import RatingScale
 
 LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
 _EXCEL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d\.\d+[eE]\+0\d")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""")
 _PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
-_BOUND = r"-?\d+(?:\.\d+)?"
-_RULE = re.compile(rf"\s*({_BOUND})\s*(?:[-~–]\s*({_BOUND})\s*)?=\s*([^=\s][^=]*)")
-_RATING = re.compile(
-    r"(?:별점?|평점|[★⭐])?\s*(-?\d+(?:[.,]\d+)?)\s*(?:점|개|stars?|[★⭐]|/\s*\d+(?:\.0)?점?)?",
-    re.IGNORECASE,
-)
-_STARS = re.compile("(?:[★⭐☆]\ufe0f? ?)+")
-
-
-class RatingScale:
-    """Maps stars to labels by rules such as `1-2=부정,4-5=긍정`."""
-
-    def __init__(self, rules: str) -> None:
-        self.ranges: list[tuple[float, float, str]] = []
-        for rule in str(rules).split(","):
-            match = _RULE.fullmatch(rule)
-            if not match or float(match[1]) > float(match[2] or match[1]):
-                raise InputError(
-                    "Cannot read {rule!r} in {option.ratings}. Try 1-2=부정,4-5=긍정.", rule=rule
-                )
-            self.ranges.append((float(match[1]), float(match[2] or match[1]), tidy(match[3])))
-        for (_, high, a), (low, _, b) in pairwise(sorted(self.ranges)):
-            if low <= high:
-                raise InputError(
-                    "{option.ratings} gives {n:g} to both {a!r} and {b!r}.", n=low, a=a, b=b
-                )
-
-    def label(self, rating: float) -> str | None:
-        return next((label for low, high, label in self.ranges if low <= rating <= high), None)
-
-
-def _read_rating(cell: str) -> float | None:
-    """The number in `4`, `4.5`, `4,5`, `4점`, `4/5` or `★★★★☆`."""
-    if _STARS.fullmatch(cell):
-        return cell.count("★") + cell.count("⭐")
-    match = _RATING.fullmatch(cell)
-    return float(match[1].replace(",", ".")) if match else None
+_CHOICES = re.compile(r'\{\s*"choices"\s*:\s*(\[[^[\]{}]*\])\s*\}')  # As Label Studio writes.
+_NESTED = ('{"', "{'", "[{", "[[")
+_JOINERS = "#;|"  # Between labels, as doccano and forms write them; but also within one label.
 
 
 class LabelColumn:
@@ -66,15 +32,17 @@ class LabelColumn:
         self.cells: Sequence[LabelCell] = values if are_strings(values) else list(map(_key, values))
         self.labels: dict[LabelCell, tuple[str, ...]] = {}
         self.faults: dict[LabelCell, Term] = {}  # Why a cell gives no label.
-        for cell in dict.fromkeys(self.cells):
-            found = _split(cell, at_commas=multi_label)
+        different = dict.fromkeys(self.cells)
+        joiner = _find_joiner([tidy(cell) for cell in different if isinstance(cell, str)])
+        for cell in different:
+            found = _split(cell, "," * multi_label + joiner)
             if found is None or not (found or multi_label):
                 self.faults[cell] = Term("blank label")
             elif cell in _EXCEL_ERRORS:
                 self.faults[cell] = Term("spreadsheet error as label")
             elif scale is None:
                 self.labels[cell] = found
-            elif (rating := _read_rating(",".join(found))) is None:
+            elif not scale.reads(rating := ",".join(found)):
                 self.faults[cell] = Term("not a rating")
             elif (label := scale.label(rating)) is None:
                 self.faults[cell] = Term("rating left out")
@@ -87,6 +55,12 @@ class LabelColumn:
         different = dict.fromkeys(label for found in used.values() for label in found)
         count, rows = len(different), len(cells)
         facts = {"file": columns.file, "column": columns.title(at), "count": count, "rows": rows}
+        if any(label.startswith(_NESTED) for label in different):
+            raise InputError(
+                "In {file}, {column} holds nested data, not labels. Choose a column or a dotted "
+                "path with {option.label_column}, or save the labels in a column of their own.",
+                **facts,
+            )
         several = (",".join(found) for found in used.values() if found[1:])
         if not self.multi_label and (example := next(several, _find_combination(different))):
             raise InputError(
@@ -121,20 +95,32 @@ def _clean_label(cell: str) -> str:
 
 
 def _key(value: Any) -> LabelCell:
-    return tuple(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
+    is_flat = isinstance(value, list) and not any(isinstance(it, list | dict) for it in value)
+    return tuple(map(cell_text, value)) if is_flat else cell_text(value)
 
 
-def _split(cell: LabelCell, *, at_commas: bool) -> tuple[str, ...] | None:
+def _split(cell: LabelCell, joiners: str) -> tuple[str, ...] | None:
     """The labels in a cell. None for a blank cell; an empty list says that no label applies."""
     if isinstance(cell, tuple):
         items: Sequence[str] = cell
     elif not (text := tidy(cell)):
         return None
-    elif _PRINTED_LIST.fullmatch(text):  # As pandas saves a column of lists.
+    elif text.startswith(_NESTED) and not _CHOICES.fullmatch(text):
+        items = [text]
+    elif _PRINTED_LIST.fullmatch(text := _CHOICES.sub(r"\1", text)):  # As pandas saves lists.
         items = ["".join(groups) for groups in _PRINTED_ITEM.findall(text)]
     else:
-        items = text.split(",") if at_commas else [text]
+        items = re.split(f"[{joiners}]", text) if joiners else [text]
     return tuple(dict.fromkeys(filter(None, map(_clean_label, items))))
+
+
+def _find_joiner(cells: list[str]) -> str:
+    """The sign between several labels, if most of what it joins also stands alone."""
+    for sign in _JOINERS:
+        parts = {part.strip() for cell in cells if sign in cell for part in cell.split(sign)}
+        if 2 * len(parts & set(cells)) >= len(parts) > 1 and len(parts & set(cells)) > 1:
+            return sign
+    return ""
 
 
 def _find_combination(labels: Collection[str]) -> str | None:

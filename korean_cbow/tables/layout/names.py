@@ -44,16 +44,18 @@ OTHER_NAMES = re.compile(
     "(?:review|user|doc|document|comment|text|product|movie|row|gu|uu|리뷰|댓글|문서|상품|주문|고객)?"
     "(?:id|idx|index|no|번호|아이디)|unnamed|indexlevel|순번|연번|"
     "(?:review|created)?(?:date|time|timestamp|at)|타임스탬프|날짜|일자|일시|(?:작성|등록)일[자시]?|"
-    "url|link|author|writer|user|username|nickname|작성자|닉네임"
+    "url|link|author|writer|user|username|nickname|작성자|닉네임|이름|성명"
 )
 # The two columns that `predict` adds, side by side.
 _PREDICTIONS = re.compile("(?:predicted)?labels? (?:predicted)?probabilit(?:y|ies)")
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
+_PATH = re.compile(r"[\w-]+(?:\.[^\W\d][\w-]*)+")  # Into nested data, where the last key names it.
 _LONGEST_NAME = 40  # A longer cell is a text, and is not worth matching against the patterns.
 
 
 def _name_key(name: str) -> str:
     """The name without case, digits, separators or a remark in brackets."""
+    name = name.rpartition(".")[2] if _PATH.fullmatch(name) else name
     return _NOISE.sub("", tidy(name).lower()) if len(name) <= _LONGEST_NAME else ""
 
 
@@ -61,6 +63,11 @@ def name_rank(name: str, ranked: Sequence[re.Pattern[str]]) -> int | None:
     """The place of the first pattern that the name fits."""
     key = _name_key(name)
     return next((rank for rank, names in enumerate(ranked) if names.fullmatch(key)), None)
+
+
+def last_word(name: str) -> str:
+    """In a name of several words, the last says what it is: `user_app_rating` is a rating."""
+    return re.split(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])", name)[-1]
 
 
 def is_known_name(name: str) -> bool:

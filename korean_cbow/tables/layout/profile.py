@@ -28,7 +28,7 @@ class Profile:
         def share(test: Callable[[str], object]) -> float:
             return sum(map(bool, map(test, cells))) / max(1, len(cells))
 
-        self.filled, self.distinct = len(cells), len(set(cells))
+        self.cells, self.filled, self.distinct = set(cells), len(cells), len(set(cells))
         self.length = sum(map(len, cells)) / max(1, len(cells))
         self.numbers, self.dates = share(NUMBER.fullmatch), share(DATE.fullmatch)
         self.words, self.hangul = share(_is_wording), share(_HANGUL.search)
@@ -39,6 +39,15 @@ class Profile:
         self.is_wordy = self.words > 0.5
         self.is_tag = self.is_category and self.spaced < 0.5
         self.has_sentences = self.spaced >= 0.5 and not self.is_category
+        # Ticked boxes of a form: a few options, in at least as many combinations.
+        options = [part.strip() for cell in cells for part in re.split(";|, ", cell)]
+        is_listing = len(options) > 1.2 * len(cells) and len(set(options)) <= self.distinct
+        self.is_checkbox = is_listing and 4 * len(set(options)) < len(options)
+        # Real reviews repeat 좋아요, but stock titles and canned replies are far less varied.
+        self.is_stock = 3 * self.distinct <= self.filled or self.is_checkbox
+        self.may_be_text = (
+            self.is_wordy and not self.is_stock and self.spaced > 0.3 and self.length > 7
+        )
 
 
 def profile_rows(rows: Sequence[Sequence[Any]], width: int) -> list[Profile]:
@@ -48,5 +57,9 @@ def profile_rows(rows: Sequence[Sequence[Any]], width: int) -> list[Profile]:
 
 
 def _is_wording(cell: str) -> bool:
-    is_data = cell.startswith(('["', '{"')) or _CODE.fullmatch(cell) or DATE.fullmatch(cell)
+    is_data = (
+        cell.startswith(('["', '{"', "[{", "[[", "{}"))
+        or _CODE.fullmatch(cell)
+        or DATE.fullmatch(cell)
+    )
     return bool(_LETTER.search(cell)) and not is_data

@@ -9,7 +9,7 @@ from korean_cbow.tables.layout.header import find_header
 from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank
 from korean_cbow.tables.layout.profile import DATE, NUMBER, SAMPLE_ROWS, profile_rows
 from korean_cbow.tables.read.records import PendingLines, Records, Splitter
-from korean_cbow.tables.table import Batch, Column, FileName, Table
+from korean_cbow.tables.table import Batch, Column, FileName, Reading, Table
 
 _MAX_SIDE_COLUMN = 100  # One runaway line must not widen every row.
 _MAX_ARROW_WIDTH = 200  # Beyond this the pattern that checks a batch is too large to be quick.
@@ -62,10 +62,10 @@ def _kind(cell: str) -> str:
 
 
 def read_delimited(
-    name: FileName, pending: PendingLines, splitter: Splitter, wanted: Sequence[str]
+    name: FileName, pending: PendingLines, splitter: Splitter, reading: Reading
 ) -> Table:
     lines, rows = splitter.split(pending)
-    header = find_header(rows, wanted)
+    header = find_header(rows, reading, name)
     if header is None:
         names, header_line = [""] * _usual_width(rows, splitter.delimiter), None
     else:
@@ -100,7 +100,7 @@ def _parse_with_arrow(lines: list[str], splitter: Splitter, width: int) -> list[
     mark = re.escape(splitter.delimiter)
     cell = f'(?:[^"{mark}\n]*|"(?:[^"\n]|"")*")' if splitter.quoting else f"[^{mark}\n]*"
     data = "\n".join([*lines, ""]).encode()
-    pattern = rf"\A(?:{cell}(?:{mark}{cell}){{{width - 1}}}\n)*\z"
+    pattern = rf"\A(?:{cell}(?:{mark}{cell}){{{width - 1}}}\r?\n)*\z"
     if not compute.match_substring_regex(pa.scalar(data), pattern).as_py():
         return None
     names = list(map(str, range(width)))

@@ -2,53 +2,102 @@
 
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from korean_cbow.errors import InputError
+from korean_cbow.messages import Message
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
 from korean_cbow.tables.read import json, plain
 from korean_cbow.tables.read.delimited import read_delimited
-from korean_cbow.tables.read.lines import line_batches, text_blocks
+from korean_cbow.tables.read.folder import read_folder
+from korean_cbow.tables.read.kakao import is_kakao, read_kakao
+from korean_cbow.tables.read.lines import line_batches, text_blocks, without_returns
+from korean_cbow.tables.read.markdown import markdown_header, read_markdown
 from korean_cbow.tables.read.records import PendingLines, Splitter, choose_splitter
-from korean_cbow.tables.read.source import FilePath, Source, open_source
-from korean_cbow.tables.table import Sheet, Table
+from korean_cbow.tables.read.source import (
+    FilePath,
+    Source,
+    file_ending,
+    is_hidden,
+    open_source,
+    unpacking,
+)
+from korean_cbow.tables.table import ChoiceError, Reading, Table
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Zip (xlsx) and OLE (xls).
+_ZIP, _OLE = (
+    b"PK\x03\x04",
+    b"\xd0\xcf\x11\xe0",
+)  # An xlsx file starts as the first, an xls as the second.
+_ABOUT = re.compile("readme|licen[cs]e", re.IGNORECASE)
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*', re.IGNORECASE)
-_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|style|table)\b", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\s*(?:<!--.*?-->\s*)?<(?:!doctype|\?xml|html|head|body|meta|style|table)\b", re.IGNORECASE
+)
 _HEAD_BLOCKS = 8  # Read ahead this far, at most, for enough lines to judge the layout by.
 
 
 @contextmanager
-def open_table(
-    path: FilePath, encoding: str | None, sheet: Sheet, wanted: Sequence[str], needs_columns: bool
-) -> Iterator[Table]:
-    """Open a file. `wanted` are column names that the user gave, which mark the header.
-
-    Lines that could be either sentences or rows are taken as rows only with `needs_columns`.
-    """
+def open_table(path: FilePath, reading: Reading) -> Iterator[Table]:
+    if (folder := Path(path).expanduser()).is_dir():
+        yield read_folder(folder, reading.encoding)
+        return
     with ExitStack() as stack:
-        source = stack.enter_context(open_source(path))
+        outer = source = stack.enter_context(open_source(path))
+        if source.start.startswith(_ZIP):
+            source = _unpacked(replace(source, stream=_seekable(source, stack)), stack)
         name = source.name
-        if source.start.startswith(_WORKBOOK_STARTS):
+        if source.start.startswith((_ZIP, _OLE)):
             from korean_cbow.tables.read.excel import read_workbook
 
-            table = read_workbook(name, _seekable(source, stack), sheet, wanted)
-        elif sheet is not None:
-            raise InputError("{file} is not a spreadsheet, so leave out {option.sheet}.", file=name)
+            table = read_workbook(name, source.stream.read(), reading)
+        elif reading.sheet is not None:
+            problem = Message(
+                "{file} is not a spreadsheet, so leave out {option.sheet}.", file=name
+            )
+            raise ChoiceError.of(problem, "sheet", [])
         elif source.start.startswith(b"PAR1\x15") or source.ending == ".parquet":
             from korean_cbow.tables.read.parquet import read_parquet
 
             batches = read_parquet(name, _seekable(source, stack))
-            table = Table(name, next(batches), batches)
+            table = Table(name, next(batches), batches, may_nest=True)
         else:
-            table = _read_text(source, encoding, wanted, needs_columns)
-        table.share_read = source.share_read
+            table = _read_text(source, reading)
+        table.share_read = outer.share_read
         yield table
+
+
+def _unpacked(source: Source, stack: ExitStack) -> Source:
+    """The one file in a zip archive; but a workbook, which is one too, as it is."""
+    try:
+        archive = stack.enter_context(ZipFile(source.stream))
+    except BadZipFile:
+        archive = None
+    names = archive.namelist() if archive else []
+    if {"word/document.xml", "ppt/presentation.xml", "Contents/header.xml"} & set(names):
+        raise InputError(
+            "{file} is a document, not a table. Save its table as CSV or xlsx.", file=source.name
+        )
+    if not archive or {"[Content_Types].xml", "mimetype"} & set(names):
+        source.stream.seek(0)
+        return source
+    files = [it for it in archive.infolist() if not (it.is_dir() or is_hidden(Path(it.filename)))]
+    files = [it for it in files if not _ABOUT.match(Path(it.filename).name)] or files
+    if len(files) != 1:
+        raise InputError(
+            "{file} is an archive of {n:,} files. Unpack it, and give one of them or the folder.",
+            file=source.name,
+            n=len(files),
+        )
+    ending = file_ending(files[0].filename)
+    stream = stack.enter_context(unpacking(source.name, lambda: archive.open(files[0])))
+    return Source(source.name, ending, stream.peek(8)[:8], stream, None)
 
 
 def _seekable(source: Source, stack: ExitStack) -> Any:
@@ -61,36 +110,38 @@ def _seekable(source: Source, stack: ExitStack) -> Any:
     return copy
 
 
-def _read_text(
-    source: Source, encoding: str | None, wanted: Sequence[str], needs_columns: bool
-) -> Table:
-    name, ending, blocks = source.name, source.ending, text_blocks(source, encoding)
+def _read_text(source: Source, reading: Reading) -> Table:
+    name, ending, blocks = source.name, source.ending, text_blocks(source, reading.encoding)
     start = ""
     for block in islice(blocks, _HEAD_BLOCKS):
         if (start := start + block).count("\n") > SAMPLE_ROWS:
             break
     if not start.removesuffix("\x1a").strip():
         raise InputError("{file} is empty.", file=name)
-    if ending in (".xls", ".xlsx") and _MARKUP.match(start):  # As many web shops export.
+    if _MARKUP.match(start):  # Many web shops export one, under the name of a spreadsheet.
         raise InputError(
             "{file} is really a web page or XML. Open it in Excel and save it as .xlsx.", file=name
         )
     batches = line_batches(chain([start], blocks), name)
     if json.is_json_lines(start, ending):
-        return json.read_json_lines(name, batches)
+        return json.read_json_lines(name, map(without_returns, batches))
     if json.is_json_document(start, ending):
         return json.read_json_document(name, "".join([start, *blocks]))
 
     head = next(batches)
     if len(head) < SAMPLE_ROWS:
         head += next(batches, [])  # A last line with no ending comes on its own.
-    sample, batches = head[:SAMPLE_ROWS], chain([head], batches)
+    sample, batches = without_returns(head[:SAMPLE_ROWS]), chain([head], batches)
     if plain.is_fasttext(sample):
-        return plain.read_fasttext(name, batches)
-    if (declared := _EXCEL_DELIMITER.fullmatch(head[0])) and head[1:]:
+        return plain.read_fasttext(name, map(without_returns, batches), sample)
+    if is_kakao(sample):
+        return read_kakao(name, map(without_returns, batches))
+    if (header := markdown_header(sample)) is not None:
+        return read_markdown(name, batches, header)
+    if (declared := _EXCEL_DELIMITER.fullmatch(sample[0])) and head[1:]:
         del head[0]
         splitter = Splitter(declared[1], sample[1:])
-        return read_delimited(name, PendingLines(batches, 2), splitter, wanted)
-    if chosen := choose_splitter(sample, ending, wanted, needs_columns):
-        return read_delimited(name, PendingLines(batches), chosen, wanted)
-    return plain.read_plain(name, batches, wanted, is_csv=ending == ".csv")
+        return read_delimited(name, PendingLines(batches, 2), splitter, reading)
+    if chosen := choose_splitter(sample, ending, reading.wanted, reading.needs_columns):
+        return read_delimited(name, PendingLines(batches), chosen, reading)
+    return plain.read_plain(name, batches, reading, is_csv=ending == ".csv")

@@ -114,7 +114,7 @@ def _table(name: FileName, parts: Iterator[_Rows]) -> Table:
         return Batch(list(keys), columns, numbers, written or list(map(to_json, rows)))
 
     batches = (batch(*part) for part in parts)
-    return Table(name, next(batches), batches)
+    return Table(name, next(batches), batches, may_nest=True)
 
 
 def _as_object(number: int, row: Any, name: FileName) -> dict[str, Any]:

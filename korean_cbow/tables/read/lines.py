@@ -1,13 +1,11 @@
 """Streaming text from a file, whatever its encoding and line ending."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterable, Iterator
 
 from korean_cbow.charset import detect_encoding
 from korean_cbow.errors import InputError
-from korean_cbow.messages import Message
 from korean_cbow.tables.read.source import FilePath, Source, open_source
 from korean_cbow.tables.table import FileName
 
@@ -15,61 +13,56 @@ from korean_cbow.tables.table import FileName
 BLOCK_BYTES = 1 << 21
 BATCH_ROWS = 32_768
 MAX_LINE_CHARACTERS = 16_000_000  # Bounds memory on a file with no line breaks.
-_SAMPLE_BYTES = 1 << 16  # Read on, in case the first non-ASCII bytes are the last of their block.
-# Up to the last space or line break: a place that is inside no character, in any encoding read.
-_WHOLE_CHARACTERS = re.compile(rb"(?s).*[\r\n ,](?![\xdc-\xdf])")
+_HEAD_BLOCKS = 2  # These tell the encoding.
+_LONE_RETURN = re.compile(r"\r(?!\n|\Z)")
+
+LineBatches = Iterator[list[str]]
 
 
-def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a plain or gzipped file, or of standard input for "-", without their ends."""
+def read_lines(
+    path: FilePath, encoding: str | None = None, *, forgiving: bool = False
+) -> Iterator[str]:
+    """The lines of a plain or gzipped file, or of standard input for "-", without their ends.
+
+    If `forgiving`, a character that was cut in two is kept as its escaped bytes.
+    """
     with open_source(path) as source:
-        for lines in line_batches(text_blocks(source, encoding), source.name):
-            yield from lines
+        for lines in line_batches(text_blocks(source, encoding, forgiving), source.name):
+            yield from without_returns(lines)
 
 
-def text_blocks(source: Source, encoding: str | None) -> Iterator[str]:
-    """The text in large pieces, with every line ending as "\\n" and no byte-order mark."""
-    decoder = _decoder(encoding or "ascii")
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    line, is_first = 1, True
-    fix = Message("Save it as UTF-8, or name its encoding with {option.encoding}.")
-    facts = {"file": source.name, "fix": fix}
+def text_blocks(source: Source, encoding: str | None, forgiving: bool = False) -> Iterator[str]:
+    """The text in large pieces, with no byte-order mark."""
+    head = [source.stream.read(BLOCK_BYTES) for _ in range(_HEAD_BLOCKS)]
+    unmatched, errors = ("utf-8", "backslashreplace") if forgiving else ("cp949", "strict")
+    encoding = encoding or detect_encoding(b"".join(head), source.name, unmatched)
+    decoder, line, mark = _decoder(encoding, errors), 1, "\ufeff"
     while True:
-        block = source.stream.read(BLOCK_BYTES)
-        if encoding is None and not block.isascii():  # ASCII reads the same in every encoding.
-            block += source.stream.read(_SAMPLE_BYTES)
-            if (encoding := _detect(block)) is None:
-                raise InputError(
-                    "{file} is not UTF-8, UTF-16 or CP949 text, or is cut or mixes them. {fix}",
-                    **facts,
-                )
-            decoder = _decoder(encoding)
+        block = head.pop(0) if head else source.stream.read(BLOCK_BYTES)
         try:
-            text = newlines.decode(decoder.decode(block, final=not block), final=not block)
+            yield decoder.decode(block, final=not block).lstrip(mark)
         except UnicodeError as error:
-            line += block.count(b"\n", 0, getattr(error, "start", 0))
             raise InputError(
                 "Line {line:,} of {file} is not {encoding} text: the file is cut, mixes encodings "
-                "or has another. {fix}",
-                line=line,
+                "or has another. Save it as UTF-8, or name its encoding with {option.encoding}.",
+                line=line + block.count(b"\n", 0, getattr(error, "start", 0)),
                 encoding=encoding,
-                **facts,
+                file=source.name,
             ) from error
-        # UTF-16 has a zero byte in every ASCII character; text in other encodings has none.
-        if is_first and text.count("\0", 0, 200) * 8 > len(text[:200]):
-            raise InputError("{file} is binary, or UTF-16 with no mark. {fix}", **facts)
-        yield text.lstrip("\ufeff") if is_first else text
         if not block:
             return
-        line, is_first = line + block.count(b"\n"), False
+        line, mark = line + block.count(b"\n"), ""
 
 
-def line_batches(blocks: Iterable[str], name: FileName) -> Iterator[list[str]]:
-    """Whole lines, in lists that are bounded in both rows and characters."""
+def line_batches(blocks: Iterable[str], name: FileName) -> LineBatches:
+    """Whole lines, in lists that are bounded in both rows and characters.
+
+    A line that ended in CRLF keeps its CR, which inside a quoted cell is part of the text.
+    """
     unfinished, count = "", 0
     for block in blocks:
-        lines = block.split("\n")
-        lines[0] = unfinished + lines[0]
+        text = unfinished + block
+        lines = (_LONE_RETURN.sub("\n", text) if "\r" in text else text).split("\n")
         if len(lines[0]) > MAX_LINE_CHARACTERS:
             facts = {"line": count + 1, "file": name, "limit": MAX_LINE_CHARACTERS}
             raise InputError(
@@ -84,13 +77,11 @@ def line_batches(blocks: Iterable[str], name: FileName) -> Iterator[list[str]]:
         yield [unfinished]
 
 
-def _detect(block: bytes) -> str | None:
-    if len(block) >= BLOCK_BYTES and (whole := _WHOLE_CHARACTERS.match(block)):
-        block = block[: whole.end() // 2 * 2]
-    return detect_encoding(block)
+def without_returns(lines: list[str]) -> list[str]:
+    return [line.removesuffix("\r") for line in lines] if "\r" in "".join(lines) else lines
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def _decoder(encoding: str, errors: str) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # Refuses codecs that are not for text, too.
     except (LookupError, UnicodeError) as error:
@@ -99,4 +90,4 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         ) from error
     # Files that are called EUC-KR nearly always hold syllables that only CP949 has.
     is_euc_kr = codecs.lookup(encoding).name == "euc_kr"
-    return codecs.getincrementaldecoder("cp949" if is_euc_kr else encoding)()
+    return codecs.getincrementaldecoder("cp949" if is_euc_kr else encoding)(errors)

@@ -17,12 +17,12 @@ def read_parquet(name: FileName, file: BinaryIO) -> Iterator[Batch]:
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         row_bytes = max((g.total_byte_size // (g.num_rows or 1) for g in groups), default=0)
         rows = min(BATCH_ROWS, BLOCK_BYTES // (row_bytes or 1) + 1)
-        names, first = parquet.schema_arrow.names, 1
+        schema, names, first = parquet.schema_arrow, parquet.schema_arrow.names, 1
         for part in parquet.iter_batches(rows, use_threads=False):
-            yield Batch(names, part.columns, range(first, first + len(part)))
+            yield Batch(names, part.columns, range(first, first + len(part)), origin=schema)
             first += len(part)
         if first == 1:
-            yield Batch(names, [pa.array([], field.type) for field in parquet.schema_arrow], [])
+            yield Batch(names, [pa.array([], field.type) for field in schema], [], origin=schema)
     except (pa.ArrowException, OSError) as error:
         raise InputError(
             "{file} is a cut or damaged Parquet file. Copy or write it again.", file=name

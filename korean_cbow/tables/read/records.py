@@ -9,8 +9,9 @@ from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.tables.layout.header import find_header, find_named_header
 from korean_cbow.tables.layout.names import is_known_name
 from korean_cbow.tables.layout.profile import profile_rows
+from korean_cbow.tables.read.lines import LineBatches, without_returns
+from korean_cbow.tables.table import Reading
 
-LineBatches = Iterator[list[str]]
 Records = tuple[Sequence[int], list[list[str]]]  # Line numbers, and the cells of each row.
 
 MAX_COLUMNS = 16_384  # As in Excel. Lines that split into more are texts.
@@ -24,7 +25,7 @@ class PendingLines:
 
     def __init__(self, batches: LineBatches, first_line: int = 1) -> None:
         self._batches, self._number = batches, first_line
-        self.lines: list[str] = []
+        self.lines: list[str] = []  # Those that ended in CRLF keep their CR.
 
     def refill(self) -> bool:
         """Whether any lines are left."""
@@ -64,7 +65,7 @@ class Splitter:
     def split(self, pending: PendingLines) -> Records:
         """The rows that start in the next batch of lines."""
         pending.refill()
-        lines, end = pending.lines, 0
+        lines, end = without_returns(pending.lines), 0
         rows = [line.split(self.delimiter) for line in lines]
         inside: set[int] = set()
         for at in [at for at, line in enumerate(lines) if '"' in line] if self.quoting else []:
@@ -79,7 +80,7 @@ class Splitter:
 
     def _read_quoted(self, pending: PendingLines, start: int) -> tuple[list[str], int] | None:
         """The cells and end of a properly quoted row; None if its quotes are only text."""
-        line, lines = pending.lines[start], pending.following(start)
+        line, lines = pending.lines[start].removesuffix("\r"), pending.following(start)
         padded = self.delimiter + ' "' in line and bool(_PADDED.fullmatch(line))  # As in `1, "a"`.
         reader = csv.reader(lines, delimiter=self.delimiter, strict=True, skipinitialspace=padded)
         try:
@@ -87,7 +88,7 @@ class Splitter:
         except csv.Error:
             return None
         end = start + reader.line_num
-        if end > start + 1 and self._are_rows(pending.lines[start:end]):
+        if end > start + 1 and self._are_rows(without_returns(pending.lines[start:end])):
             return None
         return cells, end
 
@@ -186,7 +187,7 @@ class _Trial:
     def has_data_column(self, needs_columns: bool = False) -> bool:
         """Whether one column holds words and another numbers, dates, codes or categories."""
         rows = [row for row in self.rows if len(row) == self.width]
-        header = find_header(rows, ())
+        header = find_header(rows, Reading(may_ask=False), "")
         columns = profile_rows(rows[0 if header is None else header + 1 :], self.width)
         # Sentences often open with the same few words and a comma, and tokens recur too.
         has_phrases = not self.is_prose and any(column.spaced > 0.5 for column in columns)

@@ -5,11 +5,13 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, BinaryIO
+from zipfile import BadZipFile
 
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
@@ -63,7 +65,7 @@ def open_source(path: FilePath) -> Iterator[Source]:
             stream = io.BufferedReader(stream)
             stack.callback(stream.detach)
         if stream.peek(2).startswith(b"\x1f\x8b"):
-            stream = stack.enter_context(io.BufferedReader(_Gzip(name, stream)))
+            stream = stack.enter_context(unpacking(name, partial(gzip.open, stream)))
         yield Source(name, file_ending(path), stream.peek(8)[:8], stream, on_disk)
 
 
@@ -79,19 +81,31 @@ def _open(path: FilePath) -> BinaryIO:
         raise InputError("Cannot read {file}: {cause}.", file=path, cause=error.strerror) from error
 
 
-class _Gzip(io.RawIOBase):
-    """A gzip stream whose faults name the file, however many files are open at the time."""
+def is_hidden(path: Path) -> bool:
+    """Whether it is what an operating system leaves in folders and archives."""
+    litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return any(part.startswith(".") or part in litter for part in path.parts)
 
-    def __init__(self, name: FileName, packed: BinaryIO) -> None:
-        self.name, self._file = name, gzip.GzipFile(fileobj=packed, mode="rb")
+
+def unpacking(name: FileName, start: Callable[[], Any]) -> io.BufferedReader:
+    """The stream that `start` opens on packed data, with faults that name the file."""
+    return io.BufferedReader(_Unpacking(name, cache(start)))
+
+
+class _Unpacking(io.RawIOBase):
+    def __init__(self, name: FileName, opened: Callable[[], Any]) -> None:
+        self.name, self._opened = name, opened
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         try:
-            return self._file.readinto(buffer)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            return self._opened().readinto(buffer)
+        # zipfile raises RuntimeError for a password, or a method that it lacks.
+        except (EOFError, gzip.BadGzipFile, BadZipFile, zlib.error, RuntimeError) as error:
             raise InputError(
-                "{file} is a cut or damaged gzip file. Copy or download it again.", file=self.name
+                "{file} is a cut or damaged gzip or zip file, or has a password. Unpack it, or "
+                "download it again.",
+                file=self.name,
             ) from error

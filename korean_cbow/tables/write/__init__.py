@@ -2,11 +2,12 @@
 
 import gzip
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from korean_cbow.atomic import atomic_path, check_writable
-from korean_cbow.errors import InputError
+from korean_cbow.errors import InputError, warn
 from korean_cbow.tables.read.source import FilePath, file_ending
 from korean_cbow.tables.table import Batch
 
@@ -45,9 +46,7 @@ def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
     ending = file_ending(path)
     with atomic_path(path) as scratch:
         if ending == ".xlsx":
-            from korean_cbow.tables.write.excel import write_excel
-
-            write_excel(batches, scratch)
+            _write_xlsx(iter(batches), scratch)
         elif ending == ".parquet":
             from korean_cbow.tables.write.parquet import write_parquet
 
@@ -55,6 +54,22 @@ def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
         else:
             with gzip.open(scratch, "wb", 1) if _is_gzip(path) else scratch.open("wb") as file:
                 file.writelines(encode_batches(batches, ending))
+
+
+def _write_xlsx(batches: Iterator[Batch], path: Path) -> None:
+    from korean_cbow.tables.write.excel import write_excel
+    from korean_cbow.tables.write.in_workbook import Workbook, write_in_workbook
+
+    first = next(batches)
+    if isinstance(book := first.origin, Workbook) and book.data:
+        return write_in_workbook(chain([first], batches), book, path)
+    if isinstance(book, Workbook):
+        warn(
+            "The result has only the values of sheet {sheet!r}: no formats, links, formulas, "
+            "macros or other sheets. To keep those, first save the input as .xlsx.",
+            sheet=book.sheet,
+        )
+    return write_excel(chain([first], batches), path)
 
 
 def encode_batches(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:

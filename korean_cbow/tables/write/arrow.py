@@ -27,6 +27,9 @@ def typed_array(column: Column) -> pa.Array:
 def text_array(column: Column) -> pa.Array:
     """The column as text, with nothing for a missing value."""
     array = typed_array(column)
+    array = (
+        array.cast(pa.float32()) if array.type == pa.float16() else array
+    )  # Arrow cannot print it.
     kind = array.type
     is_quick = pa.types.is_integer(kind) or kind in (pa.null(), pa.string(), pa.large_string())
     if is_quick or (pa.types.is_floating(kind) and not _has_fussy_floats(array)):

@@ -57,13 +57,7 @@ class _Sheet:
                 longest = max(len(cell_text(row[column])) for row in rows[:100])
                 # A Hangul syllable is wider than the digit that Excel measures widths in.
                 self.page.set_column(column, column, min(60, max(10, 1.6 * longest)))
-        if self.row + len(rows) > MAX_EXCEL_ROWS or len(batch.names) > MAX_EXCEL_COLUMNS:
-            raise InputError(
-                "Excel holds at most {rows:,} rows and {columns:,} columns. Write .csv or .parquet "
-                "instead.",
-                rows=MAX_EXCEL_ROWS,
-                columns=MAX_EXCEL_COLUMNS,
-            )
+        check_size(self.row + len(rows), len(batch.names))
         for row in rows:
             for column, value in enumerate(row):
                 if value is not None:
@@ -73,19 +67,11 @@ class _Sheet:
     def _write(self, column: int, value: Any) -> None:
         if isinstance(value, bool):
             self.page.write_boolean(self.row, column, value)
-        elif _is_exact_number(value):
+        elif is_exact_number(value):
             self.page.write_number(self.row, column, value)
         elif not isinstance(value, str) and (style := self._time_format(value)):
             self.page.write_datetime(self.row, column, value, style)
-        elif text := without_surrogates(cell_text(value)):
-            limit = MAX_EXCEL_CELL_CHARACTERS  # In UTF-16 units, so an emoji counts as two.
-            if len(text) > limit // 2 and len(text.encode("utf-16-le")) // 2 > limit:
-                raise InputError(
-                    "Excel holds at most {limit:,} characters in a cell (see row {row:,}). Write "
-                    ".csv or .parquet instead.",
-                    limit=limit,
-                    row=self.row + 1,
-                )
+        elif text := excel_text(value, self.row + 1):
             if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter takes this for XML.
                 self.page.write_rich_string(self.row, column, text[0], text[1], text[2:])
             else:
@@ -98,7 +84,30 @@ class _Sheet:
         return next((s for kind, s in self.formats.items() if isinstance(value, kind)), None)
 
 
-def _is_exact_number(value: Any) -> bool:
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_EXCEL_ROWS or columns > MAX_EXCEL_COLUMNS:
+        raise InputError(
+            "Excel holds at most {rows:,} rows and {columns:,} columns. Write .csv or .parquet "
+            "instead.",
+            rows=MAX_EXCEL_ROWS,
+            columns=MAX_EXCEL_COLUMNS,
+        )
+
+
+def excel_text(value: Any, row: int) -> str:
+    text = without_surrogates(cell_text(value))
+    limit = MAX_EXCEL_CELL_CHARACTERS  # In UTF-16 units, so an emoji counts as two.
+    if len(text) > limit // 2 and len(text.encode("utf-16-le")) // 2 > limit:
+        raise InputError(
+            "Excel holds at most {limit:,} characters in a cell (see row {row:,}). Write "
+            ".csv or .parquet instead.",
+            limit=limit,
+            row=row,
+        )
+    return text
+
+
+def is_exact_number(value: Any) -> bool:
     """Excel keeps 15 digits, so a longer id is written as text."""
     if isinstance(value, int | Decimal):
         return len(Decimal(value).as_tuple().digits) <= _EXACT_DIGITS

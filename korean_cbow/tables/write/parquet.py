@@ -27,7 +27,10 @@ def write_parquet(batches: Iterable[Batch], path: Path) -> None:
 
 
 def _record_batch(batch: Batch) -> pa.RecordBatch:
-    return pa.record_batch(list(map(typed_array, batch.columns)), unique_names(batch.names))
+    """pandas keeps its index and its own types in the metadata."""
+    metadata = batch.origin.metadata if isinstance(batch.origin, pa.Schema) else None
+    columns = list(map(typed_array, batch.columns))
+    return pa.record_batch(columns, unique_names(batch.names), metadata=metadata)
 
 
 def _reread(path: Path) -> Iterator[pa.RecordBatch]:
@@ -57,7 +60,7 @@ def _widen(old: pa.Schema, new: pa.Schema) -> pa.Schema:
             fields[field.name] = pa.unify_schemas(both, promote_options="permissive")[0]
         except pa.ArrowException:
             fields[field.name] = pa.field(field.name, pa.string())
-    return pa.schema(fields.values())
+    return pa.schema(fields.values(), old.metadata)
 
 
 def _convert(part: pa.RecordBatch, field: pa.Field) -> pa.Array:

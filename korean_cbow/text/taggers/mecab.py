@@ -27,7 +27,7 @@ class Mecab(Tagger):
     def tabbed(self, text: str) -> str:
         if self._user_words or len(text) > _LONGEST_PIECE:
             return super().tabbed(text)
-        return self._split(text).rstrip().replace(" ", "\t")
+        return "\t".join(self._split(text).split())  # A few of its words end in a space.
 
     def pos(self, text: str) -> Tagged:
         analyze = self._user_words.analyze if self._user_words else self._analyze
@@ -36,7 +36,7 @@ class Mecab(Tagger):
 
     def _analyze(self, piece: str) -> Tagged:
         rows = (line.split("\t") for line in self._tag(piece).splitlines()[:-1])
-        return [(token, features.partition(",")[0]) for token, features in rows]
+        return [(token.strip(), features.partition(",")[0]) for token, features in rows]
 
 
 class UserWords:

@@ -3,15 +3,15 @@ import pickle
 import pytest
 
 from korean_cbow import read_examples
-from korean_cbow.tables.layout.columns import ColumnError
+from korean_cbow.tables.table import ChoiceError
 
 
 def refusal(path, **options):
     """The error, as another process receives it."""
-    with pytest.raises(ColumnError) as caught:
+    with pytest.raises(ChoiceError) as caught:
         read_examples(path, **options)
     copy = pickle.loads(pickle.dumps(caught.value))
-    assert (type(copy), str(copy)) == (ColumnError, str(caught.value))
+    assert (type(copy), str(copy)) == (ChoiceError, str(caught.value))
     return copy
 
 
@@ -26,7 +26,7 @@ def refusal(path, **options):
 )
 def test_an_error_carries_the_role_and_the_choices(samples, options, role):
     error = refusal(samples / "two_texts.csv", **options)
-    assert error.role == role
+    assert error.option == f"{role}_column"
     assert error.choices == [(name, name) for name in ("질문", "답변", "유형", "등급")]
 
 

@@ -223,7 +223,7 @@ def test_a_total_under_the_table_is_no_example(file):
 
 
 def test_a_label_column_is_never_guessed_to_be_the_text(file):
-    rows = (json.dumps({"data": {"text": text}, "label": "긍정"}) + "\n" for text in TEXTS)
+    rows = (json.dumps({"data": [len(text)], "label": "긍정"}) + "\n" for text in TEXTS)
     path = file("".join(rows))
     with pytest.raises(InputError, match="no column that looks like a text"):
         list(iter_texts(path))

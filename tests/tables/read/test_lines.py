@@ -19,7 +19,9 @@ def test_any_encoding_and_line_ending(file, encoding, end, pack):
     assert list(read_lines(file(pack(end.join(LINES).encode(encoding))))) == LINES
 
 
-@pytest.mark.parametrize("text", ["가", "네", "café", "좋아요 👍", "ㅋ", "a,b\n책,1", "★★★☆ …"])
+@pytest.mark.parametrize(
+    "text", ["가", "네", "걸작.", "2%", "café", "좋아요 👍", "ㅋ", "a,b\n책,1", "★★★☆ …"]
+)
 def test_short_utf8_is_not_taken_for_cp949(file, text):
     assert list(read_lines(file(text))) == text.split("\n")
 
@@ -34,10 +36,21 @@ def test_korean_after_megabytes_of_ascii(file, encoding):
 @pytest.mark.parametrize("shift", range(3))
 def test_blocks_may_end_inside_a_character(file, monkeypatch, encoding, shift):
     monkeypatch.setattr(lines, "BLOCK_BYTES", 64)
-    monkeypatch.setattr(lines, "_SAMPLE_BYTES", 64)
     content = ["x" * shift + ("좋은 영화" if encoding == "cp949" else "좋은 영화😊")] * 50
     mark = "\ufeff" * (encoding == "utf-16-be")
     assert list(read_lines(file((mark + "\r\n".join(content)).encode(encoding)))) == content
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((word, "cp949") for word in ("잼", "너무", "ㅋㅋㅋ", "솔직히", "text,label\n교도소,1")),
+        ("とても良い商品です\n配送が遅いです", "cp932"),
+        ("质量很好，发货也很快，下次还会再来购买\n客服态度不好，包装破损，非常失望", "gbk"),
+    ],
+)
+def test_short_cp949_beside_japanese_and_chinese(file, text, encoding):
+    assert list(read_lines(file(text.encode(encoding)))) == text.split("\n")
 
 
 def test_only_real_line_endings_split(file):
@@ -63,7 +76,7 @@ def test_standard_input(monkeypatch):
     ("content", "message"),
     [
         (gzip.compress(b"line\n" * 1000)[:-12], "cut or damaged gzip"),
-        (b"\x89PNG\r\n\x1a\n\xff\xff\x00\x00", "not UTF-8, UTF-16 or CP949"),
+        (b"\x89PNG\r\n\x1a\n\xff\xff\x00\x00", "is a picture"),
         ("text,label".encode("utf-16-le"), "UTF-16 with no mark"),
         (b"a" * (lines.MAX_LINE_CHARACTERS + 1), "Line 1 .* over the limit"),
     ],
