@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from korean_cbow.analysis.summary import summarize
     from korean_cbow.embeddings.table import WordVectors
     from korean_cbow.errors import InputError
     from korean_cbow.estimators.classifier import CBoWClassifier
@@ -19,6 +20,7 @@ _HOMES = {
     "WordVectors": "embeddings.table",
     "get_tokenizer": "text.tokenizers",
     "read_examples": "tables.examples",
+    "summarize": "analysis.summary",
 }
 
 __all__ = [
@@ -28,6 +30,7 @@ __all__ = [
     "WordVectors",
     "get_tokenizer",
     "read_examples",
+    "summarize",
 ]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from korean_cbow.analysis.clustering import DEFAULT_EMBEDDING, Clustering, cluster_texts
+from korean_cbow.analysis.clustering import Clustering, cluster_texts
 from korean_cbow.cli.input_options import TextOptions
 from korean_cbow.cli.output import heading, note, print_result, say
 from korean_cbow.cli.recipe_options import RecipeOptions
@@ -28,8 +28,8 @@ _ABSENT = Parameter(parse=False)
 class VectorOptions(RecipeOptions):
     """The part of a recipe that needs no labels."""
 
-    embedding: str = DEFAULT_EMBEDDING
-    """Any embedding but supervised, or a vector file."""
+    embedding: str | None = None
+    """pretrained (the default), a builder of word vectors, or a vector file."""
     weighting: str | None = None
     """sif (the default) or sum."""
     sif_a: float | None = None
@@ -62,7 +62,7 @@ def cluster(
     file
         A file of texts, or - for standard input.
     clusters
-        How many groups to make. By default, the number from 2 to 12 that parts them best.
+        How many groups to make. By default, the number that parts them best, up to 20.
     model
         Take the sentence vectors from this saved model, or "bundled", instead of a recipe.
     map
@@ -87,7 +87,7 @@ def cluster(
 
         save_picture(cluster_map(clustering), map)
         note("Wrote the map to {path}.", path=map)
-    save_report("clusters", report, clustering=clustering)
+    save_report("clusters", report, [file], clustering=clustering)
 
 
 def _with_clusters(batches: list[AnnotatedBatch], clustering: Clustering) -> Iterator[Batch]:
@@ -103,6 +103,6 @@ def _print_clusters(clustering: Clustering) -> None:
         say("Texts with no known token, and so no cluster: {n:,}", n=clustering.unclustered)
     for each in clustering.clusters:
         facts = {"size": each.size, "share": each.size / total, "words": cell(each.words)}
-        heading("{number}. {size:,} texts ({share:.1%}): {words}", number=each.number, **facts)
+        heading("{it.number}. {it.name}: {size:,} texts ({share:.1%}); {words}", it=each, **facts)
         for sentence in each.sentences:
             print(f"   {cell(sentence)}")

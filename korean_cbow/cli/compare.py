@@ -82,7 +82,8 @@ def compare(
     if output:
         write_table(comparison.table(), output)
         note("Wrote the table to {path}.", path=output)
-    save_report("comparison", report, comparison=comparison, demo=data.is_demo(train))
+    sources = [train, data.test, data.dataset]
+    save_report("comparison", report, sources, comparison=comparison, demo=data.is_demo(train))
     if comparison.interrupted:
         note("Interrupted: these are the results so far.")
         raise KeyboardInterrupt

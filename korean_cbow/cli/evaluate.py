@@ -67,7 +67,10 @@ def evaluate(
         say("Recipe: {recipe}", recipe=described)
         _print_evaluation(evaluation)
     data.mention_demo(train)
-    save_report("evaluation", report, evaluation=evaluation, demo=is_demo, subtitle=described)
+    sources = [train, data.test, data.dataset, model]
+    save_report(
+        "evaluation", report, sources, evaluation=evaluation, demo=is_demo, subtitle=described
+    )
 
 
 def _suggest_only(model: Model, evaluation: Evaluation) -> None:

@@ -21,11 +21,13 @@ Seed = Annotated[int | None, Parameter(name="--seed", help="Another seed, for an
 ReportPath = Annotated[Output, Parameter(help="Write an .html report, by default in Korean.")]
 
 
-def save_report(kind: str, path: Output, **values: object) -> None:
+def save_report(kind: str, path: Output, sources: Sequence[object], **values: object) -> None:
+    """The page names its `sources`, but not their folders, since it may be shared."""
     if path:
-        from korean_cbow.report.pages import write_page  # matplotlib takes long to load.
+        from korean_cbow.report.pages import write_page  # Its libraries take long to load.
 
-        write_page(kind, path, current_language(REPORT_LANGUAGE), **values)
+        names = [Path(str(each)).name for each in sources if each]
+        write_page(kind, path, current_language(REPORT_LANGUAGE), sources=names, **values)
         note("Wrote the report to {path}.", path=path)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from uuid import uuid4
 
 from korean_cbow.errors import InputError, import_extra
-from korean_cbow.model.model import Model, check_min_probability
+from korean_cbow.model.model import Model, as_fitted, check_min_probability
 from korean_cbow.model.restricted import Only, restricted
 from korean_cbow.progress import progress
 
@@ -83,14 +83,7 @@ def results(client: "Client", futures: list["Future"]) -> Iterator[Any]:
 def checked_model(model: Fitted, min_probability: float, only: Only) -> Model:
     """The fitted model. Bad arguments are refused here, before any work is sent."""
     check_min_probability(min_probability)
-    fitted = getattr(model, "model_", model)
-    if not isinstance(fitted, Model):
-        raise InputError(
-            "Expected a fitted CBoWClassifier, not {found:.60}. Fit it, or load a saved one with "
-            "CBoWClassifier.load.",
-            found=repr(model),
-        )
-    return restricted(fitted, only)
+    return restricted(as_fitted(model), only)
 
 
 def shipped(model: Model) -> "Delayed":

@@ -54,6 +54,10 @@ class Model:
     def multi_label(self) -> bool:
         return self.confidence.thresholds is not None
 
+    @property
+    def is_calibrated(self) -> bool:
+        return self.choices.get("calibrated", True)
+
     def label_number(self, label: Any) -> int:
         """A command line can only give the label's name, so that will do."""
         names = [str(name) for name in self.labels]
@@ -137,6 +141,18 @@ class Model:
             }
         reasons = np.array([NO_EVIDENCE, UNSURE, None])[known.astype(np.intp) + answered]
         return {**columns, "reason": reasons.tolist()}
+
+
+def as_fitted(model: Any) -> Model:
+    """The model itself, or that of a fitted classifier."""
+    fitted = getattr(model, "model_", model)
+    if not isinstance(fitted, Model):
+        raise InputError(
+            "Expected a fitted CBoWClassifier, not {found:.60}. Fit it, or load a saved one with "
+            "CBoWClassifier.load.",
+            found=repr(model),
+        )
+    return fitted
 
 
 def check_min_probability(value: float) -> None:

@@ -8,17 +8,17 @@ from typing import Any
 from fontTools import subset
 from fontTools.ttLib import TTFont
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib.figure import Figure
 from pylopdf_fonts_ko import sans_path
 
 from korean_cbow.analysis.clustering import Clustering
 from korean_cbow.analysis.comparison import Comparison
 from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
+from korean_cbow.analysis.summary.result import Summary
 from korean_cbow.atomic import atomic_path
 from korean_cbow.errors import check_name
 from korean_cbow.messages import LANGUAGES, REPORT_LANGUAGE, Message, Term, speaking
-from korean_cbow.report import PAGE_ENDINGS, charts, check_ending, formatting
-from korean_cbow.report.canvas import picture_bytes
+from korean_cbow.report import PAGE_ENDINGS, check_ending, findings, formatting
+from korean_cbow.report.colours import NAMED_CLUSTERS, cluster_colour, label_colours
 from korean_cbow.report.confusion import confusion_of
 from korean_cbow.tables.read.source import FilePath
 
@@ -46,6 +46,11 @@ def write_clusters(clustering: Clustering, path: FilePath, language: str = REPOR
     write_page("clusters", path, language, clustering=clustering)
 
 
+def write_summary(summary: Summary, path: FilePath, language: str = REPORT_LANGUAGE) -> None:
+    """Three findings, then shares, changes and themes."""
+    write_page("summary", path, language, summary=summary)
+
+
 def write_page(name: str, path: FilePath, language: str, **values: Any) -> None:
     """Fill a template. It draws its own charts and tables, so that they are in its language."""
     check_name("language", language, LANGUAGES)
@@ -58,8 +63,11 @@ def write_page(name: str, path: FilePath, language: str, **values: Any) -> None:
         lstrip_blocks=True,
     )
     environment.filters.update(cell=formatting.cell, shorten=formatting.shorten, term=Term)
-    environment.filters.update(percent="{:.1%}".format, thousands="{:,}".format, picture=_address)
-    environment.globals.update(_=Message, charts=charts, formatting=formatting)
+    environment.filters.update(percent="{:.1%}".format, thousands="{:,}".format)
+    environment.globals.update(
+        _=Message, findings=findings, formatting=formatting, label_colours=label_colours
+    )
+    environment.globals.update(cluster_colour=cluster_colour, named_clusters=NAMED_CLUSTERS)
     environment.globals.update(confusion_of=confusion_of, label_errors=label_errors)
     with speaking(language):
         page = environment.get_template(f"{name}.html").render(values, language=language)
@@ -80,7 +88,3 @@ def _web_font(text: str) -> bytes:
         font.flavor = "woff"
         font.save(file)
     return file.getvalue()
-
-
-def _address(figure: Figure) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(picture_bytes(figure, 'svg')).decode()}"

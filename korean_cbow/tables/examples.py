@@ -22,7 +22,7 @@ from korean_cbow.tables.layout.profile import NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.tables.read.formats import open_table
 from korean_cbow.tables.read.source import FilePath
-from korean_cbow.tables.table import Batch, Joined, Reading, Table
+from korean_cbow.tables.table import Batch, Joined, Reading
 from korean_cbow.tables.texts import column_texts
 from korean_cbow.text.copies import copy_keys
 
@@ -112,7 +112,7 @@ def read_labelled(
         raise InputError("A rating is one label: use {option.ratings} or {option.multi_label}.")
     wanted = given_names(text_column, label_column)
     with open_table(path, Reading(encoding, sheet, header, wanted, needs_columns=True)) as table:
-        rows = table.first = _gather(table)  # Columns are then judged by all the rows.
+        rows = table.gather()  # Columns are then judged by all the rows.
     columns = Columns(table)
     text_at, label_columns = _choose(columns, text_column, label_column, scale, multi_label)
     texts, rows, label_at = column_texts(columns, rows, text_at), columns.sample, label_columns[0]
@@ -171,22 +171,6 @@ def joined_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
         kept = [key not in replaced for key in copy_keys(joined.text.tolist())]
         joined = pd.concat([joined[kept], later], ignore_index=True)
     return joined
-
-
-def _gather(table: Table) -> Batch:
-    """All the rows as one batch."""
-    lines: list[int] = []
-    whole = Batch([], [], lines, json_objects=table.first.json_objects)
-    for batch in table.batches():
-        whole.columns += [[None] * len(lines) for _ in batch.names[len(whole.names) :]]
-        for at, column in enumerate(whole.columns):
-            column.extend(batch.values(at))
-        lines.extend(batch.lines)
-        whole.names = batch.names
-        whole.ragged_lines += batch.ragged_lines
-    if not lines and not whole.ragged_lines:
-        raise InputError("{file} has no rows.", file=table.name)
-    return whole
 
 
 def _choose(

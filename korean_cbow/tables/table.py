@@ -85,6 +85,24 @@ class Table:
         yield self.first
         yield from self.rest
 
+    def gather(self) -> Batch:
+        """Make all the rows the first batch, and give it."""
+        lines, objects = list[int](), None if self.first.json_objects is None else list[str]()
+        whole = Batch([], [], lines, objects, origin=self.first.origin)
+        for batch in self.batches():
+            whole.columns += [[None] * len(lines) for _ in batch.names[len(whole.names) :]]
+            for at, column in enumerate(whole.columns):
+                column.extend(batch.values(at))
+            lines.extend(batch.lines)
+            whole.names = batch.names
+            whole.ragged_lines += batch.ragged_lines
+            if objects is not None:
+                objects += batch.json_objects or []
+        if not lines and not whole.ragged_lines:
+            raise InputError("{file} has no rows.", file=self.name)
+        self.first = whole
+        return whole
+
 
 def table_of_rows(name: FileName, names: list[str], rows: Iterator[tuple[int, list[str]]]) -> Table:
     """From each row's line number and cells."""

@@ -12,8 +12,8 @@ from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.fit_cache import FitCache
+from korean_cbow.training.marking import find_phrases
 from korean_cbow.training.parts.base import FittedPart
-from korean_cbow.training.phrases import find_phrases
 from korean_cbow.training.plan import Plan, resolve
 from korean_cbow.training.recipe import Recipe, is_builder
 from korean_cbow.training.references.calibration import FittedReferences, fit_confidence

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 from fontTools.ttLib import TTFont
 
+from korean_cbow.analysis.clustering import cluster_texts
 from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
 from korean_cbow.report.canvas import picture_bytes
-from korean_cbow.report.charts import label_chart
+from korean_cbow.report.charts import cluster_map
 from korean_cbow.report.confusion import confusion_of
 from korean_cbow.report.pages import write_evaluation
 
@@ -41,9 +42,10 @@ def test_a_browser_shows_the_page_offline_with_users_text_as_text(browser, page_
     page.goto(page_file.as_uri())
     assert page.inner_text("h1") == "분류 모델 평가"
     assert page.locator(".mistakes td.text").all_inner_texts() == [MARKUP] * 2
-    assert page.locator(".matrix tbody th").all_inner_texts() == [DOLLARS, "긍정"]
+    assert page.locator(".matrix tbody th").all_inner_texts() == [f"1 {DOLLARS}", "2 긍정"]
     assert page.locator(".matrix td").all_inner_texts() == ["1", "0", "1", "1", "1", "0"]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True]
+    assert page.locator("img").count() == 0
+    assert page.locator("main p").first.inner_text().endswith("50.0%입니다.")
     assert page.evaluate("document.fonts.ready.then(f => [...f][0].status)") == "loaded"
     assert [url for url in requests if not url.startswith("data:")] == [page_file.as_uri()]
     assert not errors
@@ -56,9 +58,9 @@ def test_the_embedded_font_has_all_the_hangul_of_the_page_and_no_more(page_file)
     assert set(re.findall("[가-힣]", glyphs)) == set(re.findall("[가-힣]", html)) > set("똠")
 
 
-def test_charts_draw_hangul_as_shapes_and_leave_matplotlibs_settings_alone(evaluation):
+def test_charts_draw_hangul_as_shapes_and_leave_matplotlibs_settings_alone(sample):
     before = list(matplotlib.rcParams["font.family"])
-    svg = picture_bytes(label_chart(evaluation.per_label), "svg").decode()
+    svg = picture_bytes(cluster_map(cluster_texts(sample.text[:20], 2)), "svg").decode()
     assert "NotoSansKR" in svg
     assert "LastResort" not in svg
     assert "<text" not in svg

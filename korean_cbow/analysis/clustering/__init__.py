@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from korean_cbow.analysis.clustering.k_means import k_means
-from korean_cbow.analysis.clustering.typical import typical_sentences, typical_words
+from korean_cbow.analysis.clustering.typical import group_names, typical_sentences, typical_words
 from korean_cbow.analysis.projection import project
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
@@ -19,13 +19,13 @@ from korean_cbow.search.exact import unit_rows
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.sentences.weights import SifA
 from korean_cbow.text.tokenizer import Tokenizer
-from korean_cbow.training.recipe import Recipe, is_builder
+from korean_cbow.training.recipe import PRETRAINED, Recipe, is_builder
 from korean_cbow.training.trainer import fit_encoder
 
 MOST_CLUSTERS = 500
-DEFAULT_EMBEDDING = "ppmi"
+_WORD_EMBEDDING = "ppmi"  # For a recipe with a choice that only word vectors have.
 _DIM = 20  # Short vectors keep the broad themes, which is what clusters are.
-_DESCRIBED_TEXTS, _MAPPED_TEXTS = 30_000, 1_000
+_DESCRIBED_TEXTS, _MAPPED_TEXTS = 15_000, 1_000
 _CLASSIFIER_CHOICES = ("references", "n_neighbors", "class_weight", "keep_sentences")
 
 
@@ -33,6 +33,7 @@ _CLASSIFIER_CHOICES = ("references", "n_neighbors", "class_weight", "keep_senten
 class Cluster:
     number: int  # From 1, the largest first.
     size: int
+    name: str
     words: list[str]
     sentences: list[str]
 
@@ -51,11 +52,17 @@ class Clustering:
 
     @cached_property
     def map(self) -> pd.DataFrame:
-        """A sample placed by t-SNE: `x`, `y` and `cluster`, indexed by the text's position."""
+        """A sample by t-SNE, indexed by the text's position: `x`, `y` (0 to 1) and `cluster`."""
         rows = np.flatnonzero([number is not None for number in self.numbers])
         rows = np.sort(np.random.default_rng(self.seed).permutation(rows)[:_MAPPED_TEXTS])
         points = pd.DataFrame(project(self.vectors[rows], "tsne", self.seed), rows, ["x", "y"])
+        points = (points - points.min()) / (points.max() - points.min() + 1e-9)
         return points.assign(cluster=[self.numbers[row] for row in rows])
+
+    def map_centre(self, number: int) -> np.ndarray:
+        """One of its own points, since a cluster in two parts has an empty middle."""
+        own = self.map[self.map.cluster == number][["x", "y"]].to_numpy()
+        return own[np.linalg.norm(own[:, None] - own, axis=2).sum(axis=1).argmin()]
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -91,9 +98,10 @@ def cluster_texts(
     groups = [np.flatnonzero(numbers == number) for number in range(1, numbers.max() + 1)]
     rng, sizes = np.random.default_rng(seed), list(map(len, groups))
     drawn = (rng.permutation(rows)[: _DESCRIBED_TEXTS // len(groups)] for rows in groups)
-    words = typical_words([[texts[row] for row in rows] for rows in drawn], sizes, tokenizer)
+    samples = [[texts[row] for row in rows] for rows in drawn]
+    words = typical_words(samples, tokenizer)
     sentences = (typical_sentences([texts[row] for row in rows], vectors[rows]) for rows in groups)
-    described = enumerate(zip(sizes, words, sentences, strict=True), 1)
+    described = enumerate(zip(sizes, group_names(samples, words), words, sentences, strict=True), 1)
     found = [Cluster(number, *description) for number, description in described]
     return Clustering(found, silhouette, [n or None for n in numbers.tolist()], vectors, seed)
 
@@ -103,12 +111,17 @@ def _encode(texts: list[str], source: Recipe | Model, seed: int) -> tuple[np.nda
     if isinstance(source, Model):
         vectors = source.encoder.encode(source.encoder.tokenize(texts))[0]
         return unit_rows(vectors), source.encoder.tokenizer
-    encoder, encode = fit_encoder(_for_clusters(source, seed), texts)
-    return unit_rows(encode()), encoder.tokenizer
+    encoder, encode = fit_encoder(recipe := _for_clusters(source, seed), texts)
+    vectors = unit_rows(encode())
+    if recipe.embedding == PRETRAINED:  # What all the texts share tells none apart.
+        vectors = unit_rows((vectors - vectors.mean(axis=0)) * vectors.any(axis=1, keepdims=True))
+    return vectors, encoder.tokenizer
 
 
 def _for_clusters(recipe: Recipe, seed: int) -> Recipe:
-    recipe = replace(recipe, embedding=recipe.embedding or DEFAULT_EMBEDDING)
+    bare = replace(recipe, random_state=None, embedding_params=recipe.embedding_params or None)
+    usual = PRETRAINED if bare == Recipe() else _WORD_EMBEDDING
+    recipe = replace(recipe, embedding=recipe.embedding or usual)
     if recipe.needs_labels:
         raise InputError("That recipe needs labels. Train a model with it, and use that model.")
     if idle := [name for name in _CLASSIFIER_CHOICES if getattr(recipe, name)]:
@@ -116,6 +129,8 @@ def _for_clusters(recipe: Recipe, seed: int) -> Recipe:
     return replace(
         recipe,
         dim=_DIM if recipe.dim is None and is_builder(recipe.embedding) else recipe.dim,
-        sif_a=SifA.alone if recipe.sif_a is None and recipe.weighting != "sum" else recipe.sif_a,
+        sif_a=SifA.alone
+        if recipe.sif_a is None and recipe.weighting != "sum" and recipe.word_source
+        else recipe.sif_a,
         random_state=seed if recipe.random_state is None else recipe.random_state,
     )

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from korean_cbow.errors import InputError
 from korean_cbow.progress import progress
 
-_MOST_CHOSEN = 12
+_MOST_CHOSEN = 20
 _FITTED, _TRIED, _SCORED = 50_000, 5_000, 3_000  # Sample sizes; more would change little.
 
 
@@ -39,7 +39,10 @@ def k_means(vectors: np.ndarray, count: int | None, seed: int) -> tuple[np.ndarr
     # Threads add in any order, which would now and then move a text to another cluster.
     with threadpool_limits(1):
         if count is None:
-            counts = range(2, max(2, min(_MOST_CHOSEN, isqrt(different // 2))) + 1)
+            # Two halves always part best, and tell nobody anything about a large file.
+            least = min(max(2, isqrt(different) // 8), _MOST_CHOSEN // 2)
+            most = max(least, min(_MOST_CHOSEN, isqrt(different // 2)))
+            counts = range(least, most + 1, 1 + (least > 5))
             scores = []
             with progress("Choosing the number of clusters", len(counts)) as advance:
                 for tried in counts:

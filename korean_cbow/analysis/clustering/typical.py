@@ -1,38 +1,33 @@
-"""The words and sentences that stand for a group of texts."""
+"""The name, words and sentences that stand for a group of texts."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from heapq import nlargest
-from math import log
+from itertools import chain
 
 import numpy as np
 
+from korean_cbow.analysis.themes import group_matrix, marking_phrases, name_of
+from korean_cbow.text.phrases import content_words, marking_scores, named_phrases
 from korean_cbow.text.tokenizer import Tokenizer
 
 _WORDS, _SENTENCES = 8, 3
-_MECAB_CONTENT_TAGS = ("NNG", "NNP", "SL", "VA", "XR")  # Nouns, foreign words, adjectives, roots.
 
 
-def typical_words(
-    samples: Sequence[Sequence[str]], sizes: Sequence[int], tokenizer: Tokenizer
-) -> list[list[str]]:
-    """For a sample of each group, the words that are common in it and rarer in the whole."""
-    if tokenizer.tagger_type.tags and not tokenizer.keep_pos:  # Endings make poor descriptions.
-        is_mecab = tokenizer.name == "mecab"
-        tags = _MECAB_CONTENT_TAGS if is_mecab else tokenizer.tagger_type.noun_tags
-        tokenizer = replace(tokenizer, keep_pos=tuple(tags))
-    shares, overall, total = [], Counter[str](), sum(sizes)
-    for texts, size in zip(samples, sizes, strict=True):
-        holding = Counter(word for row in tokenizer.morphs_all(texts) for word in set(row))
-        shares.append({w: n / len(texts) for w, n in holding.items() if any(map(str.isalpha, w))})
-        overall.update({word: share * size / total for word, share in shares[-1].items()})
+def typical_words(samples: Sequence[Sequence[str]], tokenizer: Tokenizer) -> list[list[str]]:
+    """For a sample of each group, the words that most mark it."""
+    own = [entry.split("\t")[0] for entry in tokenizer.user_words]
+    held = [
+        content_words(text).union(filter(text.__contains__, own)).difference(tokenizer.stop_words)
+        for text in chain(*samples)
+    ]
+    scored = marking_scores(held, group_matrix(list(map(len, samples))), least=1)
+    return [[word for word, _ in found[:_WORDS]] for found in scored]
 
-    def best(own: dict[str, float]) -> list[str]:
-        scored = ((share * log(share / overall[word]), word) for word, share in own.items())
-        return [word for score, word in nlargest(_WORDS, scored) if score > 1e-9]
 
-    return list(map(best, shares))
+def group_names(samples: Sequence[Sequence[str]], words: Sequence[Sequence[str]]) -> list[str]:
+    """The phrase that most marks each group; failing that, its first words."""
+    held = list(map(named_phrases, chain(*samples)))
+    marking = zip(marking_phrases(held, list(map(len, samples))), words, strict=True)
+    return [name_of(found[0], held) if found else ", ".join(own[:2]) for found, own in marking]
 
 
 def typical_sentences(texts: Sequence[str], vectors: np.ndarray) -> list[str]:

@@ -13,6 +13,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
+from korean_cbow.analysis.intervals import wilson_interval
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import near_copy_groups
@@ -20,7 +21,6 @@ from korean_cbow.text.copies import near_copy_groups
 NO_LABEL = "(none)"
 LEVEL = 0.05
 _CALIBRATION_BINS = 15
-_Z = 1.959964  # The normal quantile of a 95% interval.
 
 
 def answer(
@@ -80,10 +80,7 @@ class Evaluation:
         share = self.accuracy
         errors = self.answers.correct.to_numpy(float) - (share if 0 < share < 1 else 0.5)
         effect = max((np.bincount(self.groups, errors) ** 2).sum() / (errors**2).sum(), 1)
-        spread = _Z**2 * effect / self.total
-        reach = np.sqrt(spread * share * (1 - share) + spread**2 / 4)
-        low, high = ((share + spread / 2 + side * reach) / (1 + spread) for side in (-1, 1))
-        return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+        return wilson_interval(share, self.total / effect)
 
     @cached_property
     def baseline(self) -> Baseline:

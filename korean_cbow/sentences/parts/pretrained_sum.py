@@ -1,6 +1,7 @@
 """Sentence vectors from the table of n-gram vectors that ships with the package."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Self
@@ -10,7 +11,7 @@ import numpy as np
 from korean_cbow.array_file import read_arrays
 from korean_cbow.bundled import PRETRAINED_TABLE
 from korean_cbow.kernels import kernel
-from korean_cbow.parallel import slices
+from korean_cbow.parallel import slices, thread_map
 from korean_cbow.sentences.ngram_index import Bags
 from korean_cbow.sentences.parts.base import FixedPart, Stored
 from korean_cbow.sentences.parts.ngram_sum import HashedSum
@@ -118,6 +119,13 @@ def installed_table() -> PretrainedSum:
     weights, scales = (arrays[name].astype(np.float32) for name in ("weights", "scales"))
     keys, codes, checksum = arrays["keys"], arrays["codes"], zlib.crc32(scales.data)
     return PretrainedSum(NgramSizes(**sizes), keys, weights, codes, scales, checksum=checksum)
+
+
+def table_vectors(texts: Sequence[str]) -> np.ndarray:
+    """(texts, width), from the installed table."""
+    table, every = installed_table(), Tokenized(texts, None)
+    chunks = every.chunks(table.chunk_characters)
+    return np.vstack(thread_map(lambda chunk: table.encode(every[chunk])[0], chunks))
 
 
 @kernel(fastmath=True)

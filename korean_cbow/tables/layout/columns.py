@@ -7,6 +7,7 @@ from itertools import compress
 
 from korean_cbow.messages import Message, Option, Term
 from korean_cbow.tables.cells import tidy
+from korean_cbow.tables.dates import read_date
 from korean_cbow.tables.layout import names
 from korean_cbow.tables.layout.nested import find_paths, with_paths
 from korean_cbow.tables.layout.profile import Profile
@@ -20,6 +21,7 @@ _LISTED_COLUMNS = 30
 _MAX_CHOICES = 100
 _TITLE_CHARACTERS = 40
 _KOREAN = 0.3  # Korean goes before other languages. The share is low, for columns that mix them.
+_FULL_DATE = re.compile(r"^(?:19|20)\d\d(?:\D.{,30}|[01]\d[0-3]\d)$|, \d{4}")
 TICKS = {
     **dict.fromkeys(["1", "1.0", "true", "o", "y", "v"], True),
     **dict.fromkeys(["0", "0.0", "false", "x", "n"], False),
@@ -190,6 +192,20 @@ class Columns:
         )
         return [at]
 
+    def choose_date(self, column: ColumnName | None) -> int | None:
+        """The given column, or else the first of those with the most dates, if any has them."""
+        if column is not None:
+            return self.find(column, "date")
+
+        def dated_rows(at: int) -> float:
+            cells, is_named = self.profiles[at].cells, names.is_date_name(self.names[at])
+            # Unless the name says so, 45296 is a price and 24.1.5 a version.
+            dates = [it for it in cells if (is_named or _FULL_DATE.search(it)) and read_date(it)]
+            return self.profiles[at].filled * (len(dates) > len(cells) * (0.3 if is_named else 0.8))
+
+        best = max(range(len(self.names)), key=dated_rows)
+        return best if dated_rows(best) else None
+
     def _ticks(self, free: list[int], multi_label: bool) -> list[int]:
         """The columns of zeros and ones, if they are the labels."""
         free = [at for at in free if self.names[at] and not names.is_other_name(self.names[at])]
@@ -233,6 +249,7 @@ class Columns:
         # Each step narrows the choice only if it leaves something.
         found = [at for at in found if profiles[at].filled * 2 > profiles[text].filled] or found
         found = [at for at in found if profiles[at].distinct > 1] or found
+        found = [at for at in found if not profiles[at].is_nested] or found
         return [at for at in found if _may_be_label(profiles[at])] or found
 
     def _dominates(self, first: int, second: int) -> bool:

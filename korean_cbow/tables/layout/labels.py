@@ -11,7 +11,7 @@ from korean_cbow.messages import Term
 from korean_cbow.tables.cells import are_strings, cell_text, tidy
 from korean_cbow.tables.layout.columns import Columns
 from korean_cbow.tables.layout.names import LABEL_NAMES, is_other_name, name_rank
-from korean_cbow.tables.layout.profile import NUMBER
+from korean_cbow.tables.layout.profile import NESTED, NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
 
 LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
@@ -20,7 +20,6 @@ _FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d\.\d+[eE]\+0\d")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""")
 _PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
 _CHOICES = re.compile(r'\{\s*"choices"\s*:\s*(\[[^[\]{}]*\])\s*\}')  # As Label Studio writes.
-_NESTED = ('{"', "{'", "[{", "[[")
 _JOINERS = "#;|"  # Between labels, as doccano and forms write them; but also within one label.
 
 
@@ -55,7 +54,7 @@ class LabelColumn:
         different = dict.fromkeys(label for found in used.values() for label in found)
         count, rows = len(different), len(cells)
         facts = {"file": columns.file, "column": columns.title(at), "count": count, "rows": rows}
-        if any(label.startswith(_NESTED) for label in different):
+        if any(label.startswith(NESTED) for label in different):
             raise InputError(
                 "In {file}, {column} holds nested data, not labels. Choose a column or a dotted "
                 "path with {option.label_column}, or save the labels in a column of their own.",
@@ -85,7 +84,7 @@ class LabelColumn:
         return [list(used[cell]) if self.multi_label else used[cell][0] for cell in cells]
 
 
-def _clean_label(cell: str) -> str:
+def clean_label(cell: Any) -> str:
     """Spreadsheets, pandas and NumPy turn the label 1 into 1.0 or 1.00e+00."""
     label = tidy(cell)
     if label.isdecimal():
@@ -105,13 +104,13 @@ def _split(cell: LabelCell, joiners: str) -> tuple[str, ...] | None:
         items: Sequence[str] = cell
     elif not (text := tidy(cell)):
         return None
-    elif text.startswith(_NESTED) and not _CHOICES.fullmatch(text):
+    elif text.startswith(NESTED) and not _CHOICES.fullmatch(text):
         items = [text]
     elif _PRINTED_LIST.fullmatch(text := _CHOICES.sub(r"\1", text)):  # As pandas saves lists.
         items = ["".join(groups) for groups in _PRINTED_ITEM.findall(text)]
     else:
         items = re.split(f"[{joiners}]", text) if joiners else [text]
-    return tuple(dict.fromkeys(filter(None, map(_clean_label, items))))
+    return tuple(dict.fromkeys(filter(None, map(clean_label, items))))
 
 
 def _find_joiner(cells: list[str]) -> str:

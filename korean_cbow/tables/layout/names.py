@@ -46,6 +46,7 @@ OTHER_NAMES = re.compile(
     "(?:review|created)?(?:date|time|timestamp|at)|타임스탬프|날짜|일자|일시|(?:작성|등록)일[자시]?|"
     "url|link|author|writer|user|username|nickname|작성자|닉네임|이름|성명"
 )
+_DATE_NAMES = re.compile("date|time|month|(?:^|ed)at$|날짜|일자|일시|시각|타임스탬프|[일월]$")
 # The two columns that `predict` adds, side by side.
 _PREDICTIONS = re.compile("(?:predicted)?labels? (?:predicted)?probabilit(?:y|ies)")
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
@@ -76,6 +77,10 @@ def is_known_name(name: str) -> bool:
 
 def is_other_name(name: str) -> bool:
     return bool(OTHER_NAMES.fullmatch(_name_key(name)))
+
+
+def is_date_name(name: str) -> bool:
+    return bool(_DATE_NAMES.search(_name_key(name)))
 
 
 def are_predictions(pair: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)?")
 DATE = re.compile(r"\d{2,4}[-./년] ?\d{1,2}[-./월] ?\d{1,4}[.일]?(?:[ T][\d:.+Z APM오전후-]+)?")
 # Ids, links and addresses: unspaced ASCII with a digit or a sign that words lack.
 _CODE = re.compile(r"(?=.*[\d@/_])[!-~]+")
+NESTED = ('{"', "{'", "[{", "[[", "{}")  # How a cell of JSON starts, unless it is a flat list.
 _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 _LETTER = re.compile(r"[^\W\d_]")
 _SAMPLE_CHARACTERS = 300  # The start of a cell shows its kind; this bounds the time on long texts.
@@ -32,6 +33,7 @@ class Profile:
         self.length = sum(map(len, cells)) / max(1, len(cells))
         self.numbers, self.dates = share(NUMBER.fullmatch), share(DATE.fullmatch)
         self.words, self.hangul = share(_is_wording), share(_HANGUL.search)
+        self.is_nested = share(lambda cell: cell.startswith(NESTED)) > 0.5
         self.spaced = share(lambda cell: " " in cell)
         self.lists = share(lambda cell: "," in cell or cell[0] == "[")
         # Short values that recur. The share is loose, so that a file of a few rows qualifies.
@@ -57,9 +59,5 @@ def profile_rows(rows: Sequence[Sequence[Any]], width: int) -> list[Profile]:
 
 
 def _is_wording(cell: str) -> bool:
-    is_data = (
-        cell.startswith(('["', '{"', "[{", "[[", "{}"))
-        or _CODE.fullmatch(cell)
-        or DATE.fullmatch(cell)
-    )
+    is_data = cell.startswith(('["', *NESTED)) or _CODE.fullmatch(cell) or DATE.fullmatch(cell)
     return bool(_LETTER.search(cell)) and not is_data

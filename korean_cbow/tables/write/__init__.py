@@ -1,7 +1,7 @@
 """Writing result tables, in the format that the file's ending names."""
 
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,8 +36,20 @@ def _check_ending(path: FilePath) -> None:
 
 def write_table(frame: "pd.DataFrame", path: FilePath) -> None:
     """Write a frame's columns, without its index."""
+    write_batches([frame_batch(frame)], path)
+
+
+def frame_batch(frame: "pd.DataFrame") -> Batch:
     columns = [_values(frame.iloc[:, at]) for at in range(frame.shape[1])]
-    write_batches([Batch(list(map(str, frame.columns)), columns, range(len(frame)))], path)
+    return Batch(list(map(str, frame.columns)), columns, range(1, len(frame) + 1))
+
+
+def write_sheets(sheets: Mapping[str, Iterable[Batch]], path: FilePath) -> None:
+    """A new workbook, with a sheet for each title."""
+    from korean_cbow.tables.write.excel import write_excel
+
+    with atomic_path(path) as scratch:
+        write_excel(sheets, scratch)
 
 
 def write_batches(batches: Iterable[Batch], path: FilePath) -> None:
@@ -69,7 +81,7 @@ def _write_xlsx(batches: Iterator[Batch], path: Path) -> None:
             "macros or other sheets. To keep those, first save the input as .xlsx.",
             sheet=book.sheet,
         )
-    return write_excel(chain([first], batches), path)
+    return write_excel({"Sheet1": chain([first], batches)}, path)
 
 
 def encode_batches(batches: Iterable[Batch], ending: str) -> Iterator[bytes]:

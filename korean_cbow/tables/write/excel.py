@@ -2,7 +2,7 @@
 
 import datetime as dt
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,23 +29,25 @@ _TIME_FORMATS = {
 }
 
 
-def write_excel(batches: Iterable[Batch], path: Path) -> None:
+def write_excel(sheets: Mapping[str, Iterable[Batch]], path: Path) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        sheet = _Sheet(book)
         try:
-            for batch in same_columns(batches):
-                sheet.add(batch)
+            for title, batches in sheets.items():
+                sheet = _Sheet(book, title)
+                for batch in same_columns(batches):
+                    sheet.add(batch)
             book.close()
         except FileCreateError as error:
             raise error.args[0] from error
         finally:
-            sheet.page.row_data_fh.close()  # Left open on failure, it would block the clean-up.
+            for page in book.worksheets():
+                page.row_data_fh.close()  # Left open on failure, it would block the clean-up.
 
 
 class _Sheet:
-    def __init__(self, book: Workbook) -> None:
-        self.page, self.row = book.add_worksheet(), 0
+    def __init__(self, book: Workbook, title: str) -> None:
+        self.page, self.row = book.add_worksheet(title), 0
         self.page.freeze_panes(1, 0)
         self.formats = {t: book.add_format({"num_format": f}) for t, f in _TIME_FORMATS.items()}
 

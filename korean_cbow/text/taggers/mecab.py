@@ -34,6 +34,18 @@ class Mecab(Tagger):
         parts = pieces(text, _LONGEST_PIECE, _LONGEST_PIECE)
         return [pair for piece in parts for pair in analyze(piece)]
 
+    def stems(self, text: str) -> Tagged:
+        """As `pos`, but with each fused form taken apart: 빨라요 is 빠르 and 아요."""
+        tagged: Tagged = []
+        for line in self._tag(text[:_LONGEST_PIECE]).splitlines()[:-1]:
+            token, _, features = line.partition("\t")
+            tag, *_, parts = features.split(",")
+            if "+" in tag:
+                tagged += [(it[0], it[1]) for it in (part.split("/") for part in parts.split("+"))]
+            elif token := token.strip():
+                tagged.append((token, tag))
+        return tagged
+
     def _analyze(self, piece: str) -> Tagged:
         rows = (line.split("\t") for line in self._tag(piece).splitlines()[:-1])
         return [(token.strip(), features.partition(",")[0]) for token, features in rows]

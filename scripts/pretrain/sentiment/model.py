@@ -15,8 +15,8 @@ from korean_cbow.sentences.weights import label_weights
 from korean_cbow.text.scopes import CONCEDED, LESSENED, NEGATED
 from korean_cbow.text.tokenizers import get_tokenizer
 from korean_cbow.training.fit_cache import FitCache
+from korean_cbow.training.marking import find_phrases
 from korean_cbow.training.parts.ngram_counts import count_by_label
-from korean_cbow.training.phrases import find_phrases
 from korean_cbow.training.plan import resolve
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.references.calibration import fit_confidence
@@ -27,6 +27,7 @@ from pretrain.sources import review_domains
 from pretrain.student import Vocabulary
 
 NGRAMS = 690_000  # The most that fit a hash table of 8 MB.
+_PHRASE_TEXTS = 1_000
 # The rest were chosen on a fifth of each source.
 _BY_MARK = {NEGATED: -0.7, LESSENED: -0.8, CONCEDED: 0.5}
 _RARE = 20  # In fewer texts, a marked n-gram takes the weight of its unmarked form.
@@ -45,6 +46,14 @@ class Side(NamedTuple):
     learner: Learner
     counts: np.ndarray  # (n-grams,)
     score: Score  # Above zero for praise, below for a complaint.
+
+
+def marking_phrases(examples: pd.DataFrame) -> list[list[tuple[str, float]]]:
+    """From as many texts of each source and label, so that no domain's words lead."""
+    drawn = examples[examples.source != INFLECTED].groupby(["source", "label"]).head(_PHRASE_TEXTS)
+    return find_phrases(
+        FitCache(drawn.text.tolist()), Targets.of(drawn.label), np.zeros(len(drawn))
+    )
 
 
 class SentimentTrainer:
@@ -75,8 +84,6 @@ class SentimentTrainer:
 
         *rows, bias = final
         keys, weights, counts, vectors = (each[rows[1] > 0] for each in rows)
-        is_written = np.flatnonzero(self.examples.source == WRITTEN)
-        written = FitCache(self.examples.text[is_written].tolist())
         recipe = Recipe(preset="fast", pretrained=False)
         choices = resolve(recipe, FitCache(self.examples.text.tolist()), len(LABELS)).shown
         rate, dropout = (choices["embedding_params"][k] for k in ("learning_rate", "dropout"))
@@ -86,11 +93,12 @@ class SentimentTrainer:
             references=Prototypes.from_affine(np.eye(len(LABELS))[:, None], bias[:, None]),
             confidence=confidence,
             labels=list(LABELS),
-            priors=np.array([0.33, 0.33, 0.34]),  # So that a text with nothing known is 중립.
+            # The sides as they were weighted, and 중립 first for a text with nothing known.
+            priors=np.array([0.26, 0.36, 0.38]),
             choices=choices,
             given=Recipe(pretrained=False).described(),
             text_count=len(everything),
-            phrases=find_phrases(written, self.targets[is_written], np.zeros(len(is_written))),
+            phrases=marking_phrases(self.examples),
         )
 
     def side(self, used: np.ndarray) -> Side:
