@@ -29,6 +29,10 @@ class InputError(ValueError):
         return ValueError.__new__, (type(self), *self.args), vars(self)
 
 
+class ConflictError(InputError):
+    """What was to be changed is no longer as the caller last saw it."""
+
+
 def warn(message: str | Message, /, **fields: Any) -> None:
     warnings.warn(str(as_message(message, **fields)), stacklevel=3)
 

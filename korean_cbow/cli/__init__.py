@@ -20,6 +20,7 @@ from korean_cbow.messages import LANGUAGES, Message, speaking, translate
 # Name: (module, help). A command's module is imported only when it runs.
 COMMANDS = {
     "summarize": ("summarize:summarize", "Give shares, themes and changes for a file of texts."),
+    "label": ("label:label", "Label a file on a local page, from no labels to a model."),
     "evaluate": ("evaluate:evaluate", "Measure accuracy on texts the model has not seen."),
     "train": ("train:train", "Train a model and save it."),
     "predict": ("predict:predict", "Label sentences or a file."),

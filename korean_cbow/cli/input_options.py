@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from korean_cbow.cli.output import note
+from korean_cbow.messages import Message
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.text.tokenizers import get_tokenizer
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from korean_cbow.model.model import Model
     from korean_cbow.tables.examples import ReadReport
 
+UNCALIBRATED = Message("This model was made from keywords. Its probabilities are not calibrated.")
 ModelPath = Annotated[
     Path | None, Parameter(alias="-m", help='A saved model, or "bundled", which is the default.')
 ]
@@ -30,7 +32,9 @@ def open_model(path: Path | None, only: OnlyLabels = None) -> "Model":
 
     if path is None:
         note("Using the bundled sentiment model (긍정, 부정, 중립). For yours: --model FILE")
-    return restricted(load_model(path), only)
+    if not (model := load_model(path)).is_calibrated:
+        note(UNCALIBRATED)
+    return restricted(model, only)
 
 
 @Parameter(name="*", group="Input")

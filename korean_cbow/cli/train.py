@@ -1,5 +1,6 @@
 """`korean-cbow train`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,15 +10,18 @@ from cyclopts import Parameter
 from korean_cbow.array_file import check_replaceable
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.bundled import BUNDLED
-from korean_cbow.cli.input_options import InputOptions
+from korean_cbow.cli.input_options import UNCALIBRATED, InputOptions, TextOptions
 from korean_cbow.cli.output import note, print_result
 from korean_cbow.cli.recipe_options import RecipeOptions, describe_recipe
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, listed
 from korean_cbow.model.file import load_model, save_model
 from korean_cbow.model.model import Model
+from korean_cbow.tables.annotate import annotate_batches
 from korean_cbow.tables.datasets import dataset_files
 from korean_cbow.tables.examples import joined_examples, with_unlabelled
+from korean_cbow.tables.keywords import read_keywords
+from korean_cbow.training.keywords import fit_from_keywords
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
 
@@ -35,6 +39,7 @@ def train(
     output: ModelOutput,
     dataset: Dataset = None,
     start_from: str | None = None,
+    keywords: Path | None = None,
     quantize: bool = False,
     recipe: RecipeOptions = RecipeOptions(),
     reading: InputOptions = InputOptions(),
@@ -46,12 +51,20 @@ def train(
     start_from
         Add the examples to this model. With "bundled", to the bundled model if that does better
         on held-out rows than starting from nothing.
+    keywords
+        Train with no labels, from this file of labels and keywords, as in 배송: 택배, 도착
     quantize
         Store vectors in one byte a number, for a smaller file.
     """
     if start_from and recipe != RecipeOptions():
         raise InputError("--start-from keeps that model's recipe, so it takes no recipe options.")
     built = recipe.build()
+    if keywords:
+        if start_from or dataset:
+            raise InputError(
+                "--keywords needs no labels, so it takes no --start-from or --dataset."
+            )
+        return _from_keywords(files or [], keywords, output, quantize, recipe, reading)
     start = load_model(None if start_from == BUNDLED else start_from) if start_from else None
     examples = read_files(files, dataset, output, recipe, reading)
     if start is None:
@@ -61,7 +74,31 @@ def train(
     else:
         model = updated(start, examples.text, examples.label)
     save_model(model, output, quantize)
-    report_saved(model, output, {"rows": len(examples.dropna()), "started_from": start_from})
+    return report_saved(model, output, {"rows": len(examples.dropna()), "started_from": start_from})
+
+
+def _from_keywords(
+    files: list[Path],
+    keywords: Path,
+    output: Path,
+    quantize: bool,
+    recipe: RecipeOptions,
+    reading: InputOptions,
+) -> None:
+    if reading.label_column or reading.ratings or reading.multi_label:
+        raise InputError(
+            "--keywords gives one label a text and reads none, so leave out the label options."
+        )
+    refuse_overwrite(output, keywords, *files, *recipe.files)
+    check_replaceable(output, "model")
+    named, texts = read_keywords(keywords), []
+    options = {each.name: getattr(reading, each.name) for each in fields(TextOptions)}
+    for file in files:
+        for batch in annotate_batches(file, lambda _: {}, notify=note, **options):
+            texts += batch.texts
+    save_model(model := fit_from_keywords(named, texts, recipe.build()), output, quantize)
+    note(UNCALIBRATED)
+    report_saved(model, output, {"rows": len(texts), "started_from": None})
 
 
 def _from_best_start(bundled: Model, examples: pd.DataFrame) -> tuple[Model, str | None]:

@@ -18,7 +18,9 @@ from korean_cbow.model.model import Model
 from korean_cbow.model.restricted import Only, label_numbers, restricted
 from korean_cbow.sentences.parts import WordSum
 from korean_cbow.sentences.texts import as_texts
+from korean_cbow.tables.keywords import Keywords, read_keywords
 from korean_cbow.text.taggers.function import SplitFunction
+from korean_cbow.training.keywords import fit_from_keywords
 from korean_cbow.training.recipe import EMBEDDINGS, Recipe, VectorSource
 from korean_cbow.training.targets import is_indicator, label_rows
 from korean_cbow.training.trainer import Trainer
@@ -100,6 +102,16 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         Texts whose label is None or NaN are learned from as a corpus, where that helps.
         """
         return self._start(X, y, sample_weight, ())
+
+    @classmethod
+    def from_keywords(cls, keywords: Keywords, texts: Any = (), **params: Any) -> Self:
+        """A model from no labels: a dict from each label to its keywords, a list of labels or a
+        file of them, and unlabelled `texts`. Its probabilities are not calibrated."""
+        classifier = cls(**params)
+        recipe = Recipe(**classifier.get_params(deep=False))
+        return classifier._adopt(
+            fit_from_keywords(read_keywords(keywords), as_texts(texts), recipe)
+        )
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn more examples, also of new labels. `classes` names labels that are yet to come."""

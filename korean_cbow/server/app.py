@@ -3,34 +3,23 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from mimetypes import MimeTypes
-from pathlib import Path
 from typing import Any, Protocol, cast
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import FileResponse
-from pydantic import TypeAdapter
 
 from korean_cbow.errors import InputError
-from korean_cbow.messages import catalogue, current_language
 from korean_cbow.model import explain as explaining
 from korean_cbow.model.model import Model, as_records
 from korean_cbow.model.restricted import Only, restricted, whole_of
 from korean_cbow.report.colours import label_colours
 from korean_cbow.server import schemas, uploads
-from korean_cbow.server.guard import Guard
+from korean_cbow.server.base import LOOPBACK_NAMES, add_module, base_app, to_json
 from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS, TooLargeError
 from korean_cbow.server.schemas import describe, documented_body, parse, read_body
 
-LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
-
 _THREADS = 4  # Enough that short requests pass a long one; more only queue for the GIL.
-_PAGE = Path(__file__).with_name("page")
-# Python's own table. Its module-level one reads Windows' registry, where .js may be text/plain.
-_MEDIA_TYPES = MimeTypes().types_map[True]
-_to_json = TypeAdapter[Any](Any).dump_json
 
 
 class Classifier(Protocol):
@@ -46,22 +35,17 @@ def create_app(
     to any.
     """
     model = restricted(cast(Model, getattr(model, "model_", model)), only)
-    app = FastAPI(
-        title="korean-cbow",
-        docs_url=None,  # Both documentation pages load scripts from other sites.
-        redoc_url=None,
-        telemetry={"tracing": False, "logs": False},  # Both would record users' text.
-        exception_handlers={RequestValidationError: _refuse_query},
-    )
+    app = base_app(hosts, "index.html", "/openapi.json")
+    app.add_exception_handler(RequestValidationError, _refuse_query)
     app.state.model, app.state.threads = model, ThreadPoolExecutor(_THREADS)
-    app.state.upload_turn, app.state.language = asyncio.Lock(), current_language()
-    app.add_middleware(Guard)
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
+    app.state.upload_turn = asyncio.Lock()
     app.include_router(_api(model))
-    app.get("/ko.js", include_in_schema=False)(_send_catalogue)
-    app.get("/model.js", include_in_schema=False)(_send_model_facts)
-    for file in _PAGE.iterdir():
-        _add_page_file(app, file)
+    facts = {
+        "labels": [str(label) for label in getattr(model, "labels", [])],
+        "colours": list(label_colours(getattr(whole_of(model), "labels", [])).items()),
+        "isBundled": getattr(whole_of(model), "is_bundled", False),
+    }
+    add_module(app, "model.js", facts)
     return app
 
 
@@ -116,38 +100,10 @@ def _explanations(model: Model, body: bytes) -> list[explaining.Explanation]:
 async def _answer(request: Request, work: Callable[[Any, bytes], object]) -> Response:
     """Parse, work and encode on a thread, so that the event loop stays free for /health."""
     state, body = request.app.state, await read_body(request)
-    encoded = state.threads.submit(lambda: _to_json(work(state.model, body)))
+    encoded = state.threads.submit(lambda: to_json(work(state.model, body)))
     return Response(await asyncio.wrap_future(encoded), media_type="application/json")
 
 
-async def _refuse_query(request: Request, error: RequestValidationError) -> Response:
+async def _refuse_query(request: Request, error: Any) -> Response:
     fault = error.errors()[0]
     raise InputError(describe(fault, fault["loc"][1]))  # The first step is "query".
-
-
-async def _send_catalogue() -> Response:
-    # gettext has no public way to list a catalogue; Django's JavaScriptCatalog reads this too.
-    return _as_module(vars(catalogue())["_catalog"])
-
-
-async def _send_model_facts(request: Request) -> Response:
-    model = request.app.state.model
-    return _as_module(
-        {
-            "labels": [str(label) for label in getattr(model, "labels", [])],
-            "colours": list(label_colours(getattr(whole_of(model), "labels", [])).items()),
-            "isBundled": getattr(whole_of(model), "is_bundled", False),
-        }
-    )
-
-
-def _as_module(value: object) -> Response:
-    return Response(b"export default " + _to_json(value), media_type=_MEDIA_TYPES[".js"])
-
-
-def _add_page_file(app: FastAPI, file: Path) -> None:
-    async def send_file() -> Response:
-        return FileResponse(file, media_type=_MEDIA_TYPES[file.suffix])
-
-    if file.suffix in _MEDIA_TYPES:
-        app.get("/" + file.name.removesuffix("index.html"), include_in_schema=False)(send_file)

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from korean_cbow.errors import InputError
+from korean_cbow.errors import ConflictError, InputError
 from korean_cbow.messages import LANGUAGES, Message, as_parameter, speaking
 from korean_cbow.server.limits import TooLargeError
 from korean_cbow.tables.cells import without_surrogates
@@ -34,6 +34,7 @@ _FIELD_TITLES = {  # As in page/index.html.
     "encoding": Message("Encoding"),
     "min_probability": Message("Minimum probability"),
 }
+_STATUSES = {TooLargeError: 413, ConflictError: 409, InputError: 422}
 _log = logging.getLogger(__name__)
 
 
@@ -97,7 +98,8 @@ def _answer_for(error: Exception, scope: Scope) -> JSONResponse:
         more = {"columns": columns} if option == "text_column" else {}
         return _answer(error.message, 422, scope, option=option, choices=choices, **more)
     if isinstance(error, InputError):
-        return _answer(error.message, 413 if isinstance(error, TooLargeError) else 422, scope)
+        status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        return _answer(error.message, status, scope)
     # An exception's message may quote the request; its type and its lines of code cannot.
     lines = "".join(traceback.format_tb(error.__traceback__))
     _log.error("A request failed with %s (message withheld):\n%s", type(error).__name__, lines)

@@ -7,8 +7,9 @@ import socket
 from asyncio import CancelledError
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.model.explain import explain
@@ -30,17 +31,36 @@ def serve(
     ready: Callable[[str, bool], None] = lambda url, is_private: None,
 ) -> None:
     """Serve until interrupted. `ready` gets the URL, and whether only this machine reaches it."""
-    uvicorn, *_ = (import_extra(name, "serve") for name in ("uvicorn", "fastapi", "psutil"))
-    from korean_cbow.server.app import LOOPBACK_NAMES, create_app
+    require_extra()
+    from korean_cbow.server.app import create_app
 
     os.environ.setdefault("KOREAN_CBOW_TOKEN_CACHE_MB", "0")  # It would keep texts on disk.
     _warm_up(getattr(model, "model_", model))
+    run_app(partial(create_app, model), host, port, ready)
+
+
+def require_extra() -> None:
+    for name in ("uvicorn", "fastapi", "psutil"):
+        import_extra(name, "serve")
+
+
+def run_app(
+    create: Callable[[list[str] | None], Any],
+    host: str,
+    port: int,
+    ready: Callable[[str, bool], None],
+) -> None:
+    """Serve what `create` makes for the host names that it may answer to."""
+    import uvicorn
+
+    from korean_cbow.server.base import LOOPBACK_NAMES
+
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         address, port = listener.getsockname()[:2]
         name = f"[{host}]" if ":" in host else host
         is_private = ip_address(address).is_loopback
         # Another site can point its own name at 127.0.0.1, and its page could then read answers.
-        app = create_app(model, [*LOOPBACK_NAMES, name] if is_private else None)
+        app = create([*LOOPBACK_NAMES, name] if is_private else None)
         config = uvicorn.Config(
             app,
             access_log=False,  # A query string can hold a file name or a text.

@@ -17,7 +17,7 @@ from korean_cbow.tables.layout.columns import (
     given_names,
     ticked_names,
 )
-from korean_cbow.tables.layout.labels import LabelCell, LabelColumn
+from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, label_cells
 from korean_cbow.tables.layout.profile import NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.tables.read.formats import open_table
@@ -116,7 +116,9 @@ def read_labelled(
     columns = Columns(table)
     text_at, label_columns = _choose(columns, text_column, label_column, scale, multi_label)
     texts, rows, label_at = column_texts(columns, rows, text_at), columns.sample, label_columns[0]
-    cells = ticked_names(rows, label_columns) if label_columns[1:] else rows.values(label_at)
+    cells = (
+        ticked_names(rows, label_columns) if label_columns[1:] else label_cells(columns, label_at)
+    )
     labels = LabelColumn(cells, scale, multi_label)
 
     kept, skipped, unlabelled = [True] * len(rows), defaultdict(list), []

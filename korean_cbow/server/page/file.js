@@ -1,6 +1,6 @@
 // The file box: upload, answer a question about the file if need be, download.
 
-import { _, byId, make, OFFLINE, post, say, tinted } from "./common.js";
+import { _, byId, download, make, OFFLINE, post, say, tinted } from "./common.js";
 
 const OF_ONE_FILE = ["text_column", "sheet", "header", "encoding"];
 const QUESTIONS = {
@@ -81,11 +81,8 @@ async function offerDownload(response) {
   report("done", _("Labelled {name}. Rows: {rows}.", { name: chosen.name, rows }), note);
   byId("counts").append(...counts.map(count));
   const [, name] = headers.get("Content-Disposition").match(/(?:''|")([^"]+)"?$/);
-  URL.revokeObjectURL(link.href);
-  link.href = URL.createObjectURL(blob);
-  link.download = decodeURIComponent(name);
   link.hidden = false;
-  link.click();
+  download(link, blob, decodeURIComponent(name));
 }
 
 function count([label, rows]) {

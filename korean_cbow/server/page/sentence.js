@@ -1,10 +1,9 @@
 // The sentence box: label, probability and highlighted evidence.
 
-import { _, byId, make, OFFLINE, post, say, tinted } from "./common.js";
+import { _, byId, highlighted, make, OFFLINE, post, say, tinted } from "./common.js";
 
 const PAUSE_MS = 150;
 const STALE_MS = 400; // An answer that comes sooner replaces the old one with no flicker.
-const FAINT = 0.1; // Of the strongest part; weaker ones stay uncoloured.
 let latest = new AbortController();
 let stale = null;
 
@@ -72,23 +71,6 @@ function verdict(label, probability, isChoice, explained) {
     row.addEventListener("click", () => update(label));
   }
   return row;
-}
-
-function highlighted({ text, parts, label, rival }) {
-  const characters = Array.from(text); // Positions count code points; a string's own do not.
-  const strongest = parts.reduce((most, part) => Math.max(most, Math.abs(part.contribution)), 0);
-  const nodes = document.createDocumentFragment();
-  let at = 0;
-  for (const { start, end, contribution } of parts) {
-    const strength = Math.abs(contribution) / (strongest || 1);
-    const side = contribution > 0 ? "toward" : "against";
-    const mark = make("mark", strength < FAINT ? "" : side, characters.slice(start, end).join(""));
-    tinted(mark, contribution > 0 ? label : rival).style.setProperty("--strength", strength);
-    mark.title = (contribution > 0 ? "+" : "") + contribution.toFixed(3);
-    nodes.append(characters.slice(at, start).join(""), mark);
-    at = end;
-  }
-  return nodes;
 }
 
 function neighbour({ text, label, cosine }) {

@@ -158,6 +158,8 @@ class Columns:
         self, texts: Sequence[int], scale: RatingScale | None, multi_label: bool
     ) -> list[int]:
         """One column of labels, or a column of ticks for each label."""
+        if (answered := self._before_labelled_by()) is not None:
+            return [answered]
         free = [at for at in range(len(self.names)) if at not in texts]
         likely = self._likely_labels(free, texts[0])
         ranked = [names.RATING_NAMES] * bool(scale) + names.LABEL_NAMES
@@ -191,6 +193,18 @@ class Columns:
             [it for it in likely if it in telling and self.profiles[it].is_category], at
         )
         return [at]
+
+    def sure_label(self) -> int | None:
+        """For a file that may have no labels: the one column that is plainly called theirs."""
+        if (answered := self._before_labelled_by()) is not None:
+            return answered
+        found = self._best_named(list(range(len(self.names))), names.LABEL_NAMES[:2])
+        found = [at for at in found if not names.are_predictions(self.names[at : at + 2])]
+        return self._only(found, Term("label"), Option("label_column")) if found else None
+
+    def _before_labelled_by(self) -> int | None:
+        marks = [at for at, name in enumerate(self.names) if at and names.is_labelled_by(name)]
+        return marks[-1] - 1 if marks else None
 
     def choose_date(self, column: ColumnName | None) -> int | None:
         """The given column, or else the first of those with the most dates, if any has them."""

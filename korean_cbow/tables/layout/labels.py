@@ -10,7 +10,13 @@ from korean_cbow.limits import MAX_LABELS
 from korean_cbow.messages import Term
 from korean_cbow.tables.cells import are_strings, cell_text, tidy
 from korean_cbow.tables.layout.columns import Columns
-from korean_cbow.tables.layout.names import LABEL_NAMES, is_other_name, name_rank
+from korean_cbow.tables.layout.names import (
+    BY_MODEL,
+    LABEL_NAMES,
+    is_labelled_by,
+    is_other_name,
+    name_rank,
+)
 from korean_cbow.tables.layout.profile import NESTED, NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
 
@@ -21,6 +27,15 @@ _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""
 _PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
 _CHOICES = re.compile(r'\{\s*"choices"\s*:\s*(\[[^[\]{}]*\])\s*\}')  # As Label Studio writes.
 _JOINERS = "#;|"  # Between labels, as doccano and forms write them; but also within one label.
+
+
+def label_cells(columns: Columns, at: int) -> Sequence[Any]:
+    """In a file that `label` wrote, the model's own answers count as blank."""
+    cells = columns.sample.values(at)
+    if not any(map(is_labelled_by, columns.names[at + 1 : at + 2])):
+        return cells
+    pairs = zip(cells, columns.sample.values(at + 1), strict=True)
+    return [None if tidy(source) == BY_MODEL else cell for cell, source in pairs]
 
 
 class LabelColumn:

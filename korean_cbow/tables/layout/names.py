@@ -47,6 +47,8 @@ OTHER_NAMES = re.compile(
     "url|link|author|writer|user|username|nickname|작성자|닉네임|이름|성명"
 )
 _DATE_NAMES = re.compile("date|time|month|(?:^|ed)at$|날짜|일자|일시|시각|타임스탬프|[일월]$")
+# What `label` writes after its column of labels.
+LABELLED_BY, BY_USER, BY_MODEL = "labelled_by", "user", "model"
 # The two columns that `predict` adds, side by side.
 _PREDICTIONS = re.compile("(?:predicted)?labels? (?:predicted)?probabilit(?:y|ies)")
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
@@ -77,6 +79,10 @@ def is_known_name(name: str) -> bool:
 
 def is_other_name(name: str) -> bool:
     return bool(OTHER_NAMES.fullmatch(_name_key(name)))
+
+
+def is_labelled_by(name: str) -> bool:
+    return _name_key(name).removeprefix("predicted") == _name_key(LABELLED_BY)
 
 
 def is_date_name(name: str) -> bool:

@@ -1,0 +1,86 @@
+"""How good the answers' model is, and which answers may be slips."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from korean_cbow.analysis.intervals import wilson_interval
+from korean_cbow.labelling.record import Answer
+from korean_cbow.model.model import Model
+from korean_cbow.text.copies import near_copy_groups
+from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.trainer import Trainer
+
+LEAST_CHECKS = 5
+_CHECKS_FOR_A_TREND = 15
+_FOLDS, _MANY_ANSWERS = 5, 5_000  # From so many, three folds do.
+_WORTHWHILE_GAIN = 0.015  # In the mean probability of the right answer, for twice the labels.
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """From the checks alone, since the other texts were chosen for being hard."""
+
+    checks: int = 0
+    accuracy: float | None = None
+    interval: tuple[float, float] | None = None
+    still_helps: bool | None = None  # Whether the later half of the answers did.
+    # By text, from a model that never saw it: its answer, and its probability for the user's.
+    second_opinions: dict[str, tuple[list[str], float]] = field(default_factory=dict, repr=False)
+
+
+def fit_answers(answers: Sequence[Answer], multi_label: bool) -> Model | None:
+    """None until they hold two labels."""
+    if len({label for each in answers for label in each.labels or ()}) < 2:
+        return None
+    labels = [
+        each.labels if multi_label else next(iter(each.labels or ()), None) for each in answers
+    ]
+    return Trainer([each.text for each in answers], labels).fit(Recipe())
+
+
+def assess(
+    answers: Sequence[Answer], multi_label: bool, between_fits: Callable[[], None] = lambda: None
+) -> Assessment:
+    """By cross-validation, so no text is scored by a model that learned from it or a near copy."""
+    count = _FOLDS if len(answers) < _MANY_ANSWERS else 3
+    groups = np.unique(near_copy_groups([it.text for it in answers]), return_inverse=True)[1]
+    # At random, since every fifth answer is a check.
+    folds = np.random.default_rng(0).permutation(len(answers))[groups] % count
+    has_trend = sum(each.is_check for each in answers) >= _CHECKS_FOR_A_TREND
+    opinions: dict[str, tuple[list[str], float]] = {}
+    rights, gains = list[bool](), list[float]()
+    for fold in range(count):
+        held = [each for each, at in zip(answers, folds, strict=True) if at == fold]
+        rest = [each for each, at in zip(answers, folds, strict=True) if at != fold]
+        between_fits()
+        if not (held and (model := fit_answers(rest, multi_label))):
+            continue
+        opinions |= zip((each.text for each in held), _opinions(model, held), strict=True)
+        checks = [each for each in held if each.is_check]
+        rights += [set(opinions[each.text][0]) == set(each.labels or ()) for each in checks]
+        if has_trend and checks and (earlier := fit_answers(rest[: len(rest) // 2], multi_label)):
+            pairs = zip(checks, _opinions(earlier, checks), strict=True)
+            gains += [opinions[each.text][1] - belief for each, (_, belief) in pairs]
+    if len(rights) < LEAST_CHECKS:
+        return Assessment(len(rights), second_opinions=opinions)
+    accuracy = float(np.mean(rights))
+    helps = bool(np.mean(gains) > _WORTHWHILE_GAIN) if gains else None
+    return Assessment(
+        len(rights), accuracy, wilson_interval(accuracy, len(rights)), helps, opinions
+    )
+
+
+def _opinions(model: Model, answers: Sequence[Answer]) -> Iterator[tuple[list[str], float]]:
+    texts, labels = [each.text for each in answers], np.array(model.labels, object)
+    rows = zip(answers, model.decide(texts), model.probabilities(texts)[0], strict=True)
+    for answer, decided, probabilities in rows:
+        is_given = np.isin(labels, answer.labels or [])
+        if model.multi_label:
+            yield (
+                labels[decided].tolist(),
+                float(np.where(is_given, probabilities, 1 - probabilities).min()),
+            )
+        else:
+            yield [labels[decided]], float(probabilities[is_given].sum())

@@ -1,0 +1,108 @@
+import json
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager, suppress
+
+import httpx
+import pandas as pd
+from playwright.sync_api import expect
+
+from korean_cbow.labelling import Labelling
+
+
+@contextmanager
+def started(folder, *options):
+    files = [folder / "raw.csv", "-o", folder / "out.csv"]
+    command = [
+        sys.executable,
+        "-m",
+        "korean_cbow",
+        "label",
+        *files,
+        "--port",
+        "0",
+        "--json",
+        *options,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process, json.loads(process.stdout.readline())["url"]
+        finally:
+            process.kill()
+
+
+def test_from_a_raw_file_to_a_model_by_keyboard_on_a_phone(browser, cli, sample, tmp_path):
+    sample[:60][["text"]].to_csv(tmp_path / "raw.csv", index_label="id")
+    before, truth, faults = (tmp_path / "raw.csv").read_bytes(), dict(sample.values), []
+    phone = {"viewport": {"width": 360, "height": 700}, "locale": "ko-KR"}
+    with started(tmp_path) as (_, url), browser.new_context(**phone) as context:
+        page, other = context.new_page(), context.new_page()
+        page.on("pageerror", faults.append)
+        page.goto(url)
+        for count, name in enumerate(["긍정", "<b>부정"], 1):
+            page.fill("#add [name=label]", name)
+            page.keyboard.press("Enter")
+            expect(page.locator("#label-list li")).to_have_count(count)
+        page.locator("#label-list input").last.fill("부정")
+        page.keyboard.press("Enter")
+        page.click("text=답하기")
+        expect(page.locator("#choices button")).to_have_text(["1긍정", "2부정"])
+        other.goto(url)
+        expect(other.locator("#choices button")).to_have_count(2)
+
+        def press(code, answered):
+            shown = page.inner_text("#evidence")
+            page.dispatch_event(
+                "body", "keydown", {"code": code, "key": "Process"}
+            )  # As an IME sends.
+            expect(page.locator("#evidence")).not_to_have_text(shown)
+            expect(page.locator("#progress")).to_have_text(f"60개 행 중 {answered}개 답함")
+
+        for count in range(1, 9):
+            press(f"Digit{1 + (truth[page.inner_text('#evidence')] == '부정')}", count)
+        shown = page.inner_text("#evidence")
+        press("KeyS", 8)
+        press("KeyZ", 8)
+        expect(page.locator("#evidence")).to_have_text(shown)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+        other.click("#choices button >> nth=0")
+        expect(other.locator("#problem")).to_contain_text("다른 곳에서")
+        page.click("text=검토")
+        expect(page.locator("#answers li")).to_have_count(8)
+        for button, name in (("#get-model", "model"), ("#get-table", "copy.csv")):
+            with page.expect_download() as download:
+                page.click(button)
+            download.value.save_as(tmp_path / name)
+    assert (faults, (tmp_path / "raw.csv").read_bytes()) == ([], before)
+    assert cli("predict", "-m", tmp_path / "model", "최고의 영화", "--json").json["label"]
+    table = pd.read_csv(tmp_path / "copy.csv")
+    assert table.labelled_by.value_counts().to_dict() == {"model": 52, "user": 8}
+    assert all(truth[it.text] == it.label for it in table[table.labelled_by == "user"].itertuples())
+    assert cli("train", tmp_path / "out.csv", "-o", tmp_path / "m", "--json").json["rows"] == 8
+
+
+def test_a_kill_loses_no_confirmed_answer_and_strangers_are_refused(sample, tmp_path):
+    sample[["text"]].to_csv(tmp_path / "raw.csv", index=False)
+    confirmed = []
+    with (
+        started(tmp_path, "--labels", "긍정,부정") as (process, url),
+        httpx.Client(base_url=url, trust_env=False, timeout=60) as http,
+    ):
+        assert http.post("/state", json={}, headers={"Host": "other.test"}).status_code == 400
+        assert (
+            http.post("/state", json={}, headers={"Sec-Fetch-Site": "cross-site"}).status_code
+            == 403
+        )
+        state = http.post("/state", json={}).json()
+        with suppress(httpx.TransportError):
+            while question := state["question"]:
+                sent = {"row": question["row"], "mark": question["mark"], "labels": ["긍정"]}
+                state = http.post("/answer", json=sent).raise_for_status().json()
+                confirmed.append(question["row"])
+                if len(confirmed) == 10:
+                    threading.Timer(0.05, process.kill).start()
+    with Labelling(sample.text, tmp_path / "out.csv.answers") as labelling:
+        assert set(confirmed) <= set(labelling.answers())
+    assert 10 <= len(confirmed) < len(sample)
