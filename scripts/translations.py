@@ -49,7 +49,7 @@ LOOKED_UP = {
         "covered",
         "total",
     ],
-    "report/formatting.py": ["best", "significant", "unclear"],
+    "report/formatting.py": ["Fit, s", "best", "significant", "unclear"],
     "report/word_plots.py": ["cost", "gradient norm"],
 }
 

@@ -71,8 +71,14 @@ def test_the_main_job_runs_from_an_install(route, tmp_path):
     assert (package / "py.typed").exists()
     shown = run(python, "-c", "import korean_cbow; print(korean_cbow.__file__)", cwd=tmp_path)
     assert Path(shown.strip()).parent.samefile(package)
-    assert json.loads(run(program, "predict", "꿀잼", "--json", cwd=tmp_path))["label"] == "긍정"
     assert run(program, "--help", "--language", "ko", cwd=tmp_path).startswith("사용법")
+    if route == "git":  # The same code as the wheel's, so it need only have all its files.
+        tracked = run(
+            "git", "ls-tree", "-r", "--name-only", "HEAD", "korean_cbow", "data", cwd=ROOT
+        )
+        assert all((package / it.removeprefix("korean_cbow/")).is_file() for it in tracked.split())
+        return
+    assert json.loads(run(program, "predict", "꿀잼", "--json", cwd=tmp_path))["label"] == "긍정"
     demo = json.loads(run(program, "evaluate", "--report", "page.html", "--json", cwd=tmp_path))
     assert demo["accuracy"] > 0.65
     assert "긍정" in (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """`korean-cbow label`."""
 
+import gc
 import sys
 import webbrowser
 from pathlib import Path
@@ -66,6 +67,9 @@ def label(
         def announce(url: str, is_private: bool) -> None:
             print_result({"url": url}, Message("Serving on {url} (Ctrl+C stops it)", url=url))
             sys.stdout.flush()
+            # Else a refit holds up requests, as does each full collection of the file's rows.
+            sys.setswitchinterval(0.0005)
+            gc.freeze()
             refitter.wake()
             if sys.stdout.isatty() and sys.platform in ("win32", "darwin"):
                 webbrowser.open(url)  # Elsewhere this could start a text browser in the terminal.

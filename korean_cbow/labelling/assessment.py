@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import betaincinv
 
-from korean_cbow.analysis.intervals import wilson_interval
 from korean_cbow.labelling.record import Answer
 from korean_cbow.model.model import Model
 from korean_cbow.text.copies import near_copy_groups
@@ -68,8 +68,15 @@ def assess(
     accuracy = float(np.mean(rights))
     helps = bool(np.mean(gains) > _WORTHWHILE_GAIN) if gains else None
     return Assessment(
-        len(rights), accuracy, wilson_interval(accuracy, len(rights)), helps, opinions
+        len(rights), accuracy, _exact_interval(sum(rights), len(rights)), helps, opinions
     )
+
+
+def _exact_interval(right: int, total: int) -> tuple[float, float]:
+    """Clopper and Pearson's, at 95%. With ten or so checks, Wilson's covered too seldom."""
+    low = betaincinv(right, total - right + 1, 0.025) if right else 0
+    high = betaincinv(right + 1, total - right, 0.975) if right < total else 1
+    return float(low), float(high)
 
 
 def _opinions(model: Model, answers: Sequence[Answer]) -> Iterator[tuple[list[str], float]]:

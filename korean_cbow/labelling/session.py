@@ -227,9 +227,12 @@ class Labelling:
     def refit(self) -> None:
         """Learn from the answers so far, and choose what to ask next."""
         answers = list(self.answers().values())
-        self.model = fit_answers(answers, self.multi_label) or self._from_keywords()
-        queue = self._chosen(self.model)
+        model = fit_answers(answers, self.multi_label) or self._from_keywords()
+        queue = self._chosen(model)
+        if model and queue:  # The first use builds indexes, which no question should wait for.
+            explain(model, self.texts[queue[0]])
         with self._lock:  # The text on the user's screen stays.
+            self.model = model
             self._queue = list(dict.fromkeys(self._queue[:1] + queue))
 
     def assess(self, between_fits: Callable[[], None] = lambda: None) -> Assessment:

@@ -20,7 +20,7 @@ TOPICS = {
     "날씨 뉴스": ["기온"],
 }
 GAINS = {50: 2, 200: 1}
-_RUNS, _REFIT_EVERY = 5, 10
+_RUNS, _RANDOM_DRAWS, _REFIT_EVERY = 5, 3, 10
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -49,7 +49,7 @@ def run() -> None:
     target("intervals that cover, %", 100 * mean(row["covers"] for row in runs), at_least=90)
 
 
-def simulate(pool: Pairs, test: Pairs, seed: int, assess: bool = True) -> list[dict[str, float]]:
+def simulate(pool: Pairs, test: Pairs, seed: int) -> list[dict[str, float]]:
     """The pool is the user's file, so the truth is the accuracy on its unanswered rows."""
     order = np.random.default_rng(seed).permutation(len(pool))
     texts, labels = np.array(pool, object)[order[: len(pool) * 9 // 10]].T  # Another file each run.
@@ -60,14 +60,16 @@ def simulate(pool: Pairs, test: Pairs, seed: int, assess: bool = True) -> list[d
         if count % _REFIT_EVERY == 0:
             labelling.refit()
         if count in GAINS:
-            chosen, drawn = labelling.model, CBoWClassifier().fit(texts[:count], labels[:count])
+            draws = (slice(n * count, (n + 1) * count) for n in range(_RANDOM_DRAWS))
+            chosen = labelling.model
+            drawn = [CBoWClassifier().fit(texts[draw], labels[draw]) for draw in draws]
             rest = np.setdiff1d(np.arange(len(texts)), list(labelling.answers()))
-            low, high = (assess and labelling.assess().interval) or (1, 0)
+            low, high = labelling.assess().interval or (1, 0)
             rows.append(
                 {
                     "answers": count,
                     "chosen": 100 * _accuracy(chosen, test_texts, truths),
-                    "random": 100 * drawn.score(test_texts, truths),
+                    "random": 100 * mean(each.score(test_texts, truths) for each in drawn),
                     "covers": float(low <= _accuracy(chosen, texts[rest], labels[rest]) <= high),
                 }
             )

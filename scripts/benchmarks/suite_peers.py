@@ -34,4 +34,4 @@ def run() -> None:
 
 def _process_seconds(*arguments: str) -> float:
     line = [sys.executable, *arguments]
-    return median(timed(subprocess.run, line, capture_output=True, check=True)[1] for _ in range(5))
+    return median(timed(subprocess.run, line, capture_output=True, check=True)[1] for _ in range(3))

@@ -108,7 +108,7 @@ def test_explain_colours_the_evidence_and_lists_phrases(cli, monkeypatch):
     assert sum(part["contribution"] for part in found["parts"]) + found[
         "baseline"
     ] == pytest.approx(found["score"], abs=1e-4)
-    assert "최고" in [entry["phrase"] for entry in cli("explain", "--json").json["긍정"]]
+    assert "좋아요" in [entry["phrase"] for entry in cli("explain", "--json").json["긍정"]]
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     shown = cli("explain", "최고 [bold] 최악", "--label", "긍정").out

@@ -45,7 +45,8 @@ def test_a_workbook_stays_a_workbook(multi_label_server):
     book["둘째"].append(["정말 재미있다"])
     book.save(saved)
     answer = upload(multi_label_server, saved.getvalue(), name="a\r\n\0.XLSX", sheet="2")
-    rows = list(openpyxl.load_workbook(io.BytesIO(answer.content)).active.values)
+    other, rows = (list(it.values) for it in openpyxl.load_workbook(io.BytesIO(answer.content)))
+    assert other == [("other",)]
     assert rows[0] == ("text", "labels", "probabilities", "reason")
     assert "긍정" in rows[1][1]
 
