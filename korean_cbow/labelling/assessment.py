@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from scipy.special import betaincinv
@@ -46,23 +47,29 @@ def assess(
     """By cross-validation, so no text is scored by a model that learned from it or a near copy."""
     count = _FOLDS if len(answers) < _MANY_ANSWERS else 3
     groups = np.unique(near_copy_groups([it.text for it in answers]), return_inverse=True)[1]
-    # At random, since every fifth answer is a check.
-    folds = np.random.default_rng(0).permutation(len(answers))[groups] % count
-    has_trend = sum(each.is_check for each in answers) >= _CHECKS_FOR_A_TREND
+    is_check = np.array([each.is_check for each in answers], bool)
+
+    def folds(scored: np.ndarray) -> Iterator[tuple[list[Answer], list[Answer], Model]]:
+        """Some of the `scored` answers, the rest of all, and a model of those."""
+        own = np.unique(groups[scored])
+        for fold in range(min(count, len(own))):
+            between_fits()
+            is_held = np.isin(groups, own[fold::count])
+            rest = list(compress(answers, ~is_held))
+            if model := fit_answers(rest, multi_label):
+                yield list(compress(answers, is_held & scored)), rest, model
+
     opinions: dict[str, tuple[list[str], float]] = {}
-    rights, gains = list[bool](), list[float]()
-    for fold in range(count):
-        held = [each for each, at in zip(answers, folds, strict=True) if at == fold]
-        rest = [each for each, at in zip(answers, folds, strict=True) if at != fold]
-        between_fits()
-        if not (held and (model := fit_answers(rest, multi_label))):
-            continue
+    for held, _, model in folds(np.ones(len(answers), bool)):
         opinions |= zip((each.text for each in held), _opinions(model, held), strict=True)
-        checks = [each for each in held if each.is_check]
-        rights += [set(opinions[each.text][0]) == set(each.labels or ()) for each in checks]
-        if has_trend and checks and (earlier := fit_answers(rest[: len(rest) // 2], multi_label)):
-            pairs = zip(checks, _opinions(earlier, checks), strict=True)
-            gains += [opinions[each.text][1] - belief for each, (_, belief) in pairs]
+    # The checks have folds of their own, whose models lack few answers and so are not much worse.
+    rights, gains = list[bool](), list[float]()
+    for held, rest, model in folds(is_check):
+        found = list(_opinions(model, held))
+        rights += [set(a) == set(b.labels or ()) for (a, _), b in zip(found, held, strict=True)]
+        has_trend = is_check.sum() >= _CHECKS_FOR_A_TREND
+        if has_trend and (earlier := fit_answers(rest[: len(rest) // 2], multi_label)):
+            gains += [a[1] - b[1] for a, b in zip(found, _opinions(earlier, held), strict=True)]
     if len(rights) < LEAST_CHECKS:
         return Assessment(len(rights), second_opinions=opinions)
     accuracy = float(np.mean(rights))

@@ -5,7 +5,7 @@ from threading import Event, Thread
 
 from korean_cbow.labelling.session import Labelling
 
-_ASSESS_GROWTH, _ASSESS_ANSWERS = 1.05, 5  # It takes ten fits, so it waits for so many more.
+_ASSESS_GROWTH, _ASSESS_ANSWERS = 1.05, 5  # It takes many fits, so it waits for so many more.
 _log = logging.getLogger(__name__)
 
 
