@@ -65,15 +65,6 @@ def run_line(line, words, cli):
         # The script installs into .venv, so it runs only where the tests came from there too.
         is_ours = Path(sys.prefix) == ROOT / ".venv"
         subprocess.run([ROOT / words[0] if is_ours else "korean-cbow", *words[1:]], check=True)
-    elif words[0] == "scripts/benchmark":
-        benchmark = [sys.executable, "-m", "benchmarks", *words[1:]]
-        environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
-        done = subprocess.run(benchmark, env=environment, capture_output=True, encoding="utf-8")
-        # So few rows say nothing of the targets, so it only has to reach its verdict.
-        assert done.returncode == 0 or done.stderr.splitlines()[-1].startswith("Missed:"), (
-            done.stderr
-        )
-        assert "| fastText, Mecab |" in done.stdout
     elif words[0] != "scripts/test":  # That one is running now.
         subprocess.run(["bash", "-eo", "pipefail", "-c", line], check=True)
 

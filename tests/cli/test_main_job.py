@@ -112,8 +112,8 @@ def test_explain_colours_the_evidence_and_lists_phrases(cli, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     shown = cli("explain", "최고 [bold] 최악", "--label", "긍정").out
-    assert "34m최고" in shown
-    assert "31m최악" in shown
+    assert "94m최고" in shown
+    assert "33m최악" in shown
     assert "[bold]" in shown
 
 

@@ -56,12 +56,11 @@ def test_checks_have_no_suggestion_and_give_the_accuracy_and_a_slip_comes_first(
 
 
 def test_the_accuracy_of_random_answers_is_that_of_chance(sample):
-    labels = np.random.default_rng(0).choice(POLAR, 100)
-    answers = [
-        Answer(text, [label], True) for text, label in zip(sample.text, labels, strict=False)
-    ]
-    found = assess(answers, multi_label=False)
-    assert found.interval[0] < 0.5 < found.interval[1]
+    def accuracy(seed):
+        pairs = zip(sample.text, np.random.default_rng(seed).choice(POLAR, 100), strict=False)
+        return assess([Answer(text, [label], True) for text, label in pairs], False).accuracy
+
+    assert 0.4 < np.mean([accuracy(seed) for seed in range(3)]) < 0.6
 
 
 def test_answers_follow_their_texts_and_a_renaming_lasts(tmp_path):

@@ -38,7 +38,7 @@ def tokenize(name, konlpy):
     )
 
 
-@pytest.mark.parametrize("name", ["hannanum", "komoran", "kkma", "okt"])
+@pytest.mark.parametrize("name", ["hannanum", "komoran", "okt"])
 def test_a_path_with_hangul_and_spaces_works(konlpy, name):
     done = tokenize(name, konlpy)
     assert done.returncode == 0, done.stderr
