@@ -88,7 +88,8 @@ def _exact_interval(right: int, total: int) -> tuple[float, float]:
 
 def _opinions(model: Model, answers: Sequence[Answer]) -> Iterator[tuple[list[str], float]]:
     texts, labels = [each.text for each in answers], np.array(model.labels, object)
-    rows = zip(answers, model.decide(texts), model.probabilities(texts)[0], strict=True)
+    by_text, evidence = model.probabilities(texts)
+    rows = zip(answers, model.confidence.decide(by_text, evidence), by_text, strict=True)
     for answer, decided, probabilities in rows:
         is_given = np.isin(labels, answer.labels or [])
         if model.multi_label:

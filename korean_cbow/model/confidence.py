@@ -42,6 +42,12 @@ class Confidence:
             probabilities = probabilities * self.boosts ** evidence[:, None]
         return probabilities.argmax(axis=1)
 
+    def decide(self, probabilities: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+        """Each text's label number, or with thresholds whether it has each label."""
+        if self.thresholds is None:
+            return self.choose(probabilities, evidence)
+        return (probabilities >= self.thresholds) & (evidence > 0)[:, None]
+
 
 def to_probabilities(logits: np.ndarray, multi_label: bool) -> np.ndarray:
     """Softmax, or a sigmoid for each label."""

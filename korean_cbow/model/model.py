@@ -77,14 +77,8 @@ class Model:
 
     def decide(self, texts: Texts) -> np.ndarray:
         """Each text's label number, or for a multi-label model whether it has each label."""
-        thresholds, decided = self.confidence.thresholds, []
-        for rows in self._batches(texts):
-            probabilities, evidence = self._probabilities(texts[rows])
-            if thresholds is None:
-                decided.append(self.confidence.choose(probabilities, evidence))
-            else:
-                decided.append((probabilities >= thresholds) & (evidence > 0)[:, None])
-        return np.concatenate(decided)
+        batches = (self._probabilities(texts[rows]) for rows in self._batches(texts))
+        return np.concatenate([self.confidence.decide(*batch) for batch in batches])
 
     def classify(self, texts: Texts, min_probability: float = 0.0) -> Columns:
         """Columns `label`, `probability` and the `reason` for any label being None.

@@ -16,8 +16,8 @@ from korean_cbow.atomic import atomic_path
 from korean_cbow.report import PICTURE_ENDINGS, check_ending
 from korean_cbow.tables.read.source import FilePath
 
-INK, MUTED, GREY = "#1c2433", "#5d6779", "#a9b1c0"
-BLUE, PALE_BLUE = "#2458d3", "#7fa6f5"
+INK, MUTED = "#1c2433", "#5d6779"
+BLUE = "#2458d3"
 # Noto Sans KR (SIL Open Font License), so that Hangul shows on any machine. Its family name here
 # is a private one, which no installed font can shadow.
 fontManager.ttflist.append(FontEntry(str(sans_path()), name="korean-cbow sans", size="scalable"))

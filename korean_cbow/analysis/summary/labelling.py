@@ -23,10 +23,10 @@ def from_model(model: Model, texts: list[str]) -> Labelled:
     _check_count(model.labels)
     probabilities, evidence = model.probabilities(texts)
     known = evidence > 0
-    if (thresholds := model.confidence.thresholds) is not None:
-        return Labelled(model.labels, (probabilities >= thresholds) & known[:, None], known)
-    chosen = model.confidence.choose(probabilities, evidence)
-    given = (chosen[:, None] == np.arange(len(model.labels))) & known[:, None]
+    decided = model.confidence.decide(probabilities, evidence)
+    if model.multi_label:
+        return Labelled(model.labels, decided, known)
+    given = (decided[:, None] == np.arange(len(model.labels))) & known[:, None]
     is_calibrated = model.is_calibrated and model.text_count >= _CALIBRATED_TEXTS
     likelihoods = probabilities / (model.priors + 1e-9) + 1e-12 if is_calibrated else None
     return Labelled(model.labels, given, known, likelihoods)
