@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from korean_cbow.parallel import slices
+
 WEIGHTINGS = ("sum", "sif", "label")
 # The constants of label weights, chosen on a split of NSMC's training file.
 _SMOOTHING = 0.25
@@ -33,12 +35,40 @@ def label_weights(by_label: Any, document_frequency: np.ndarray, text_count: flo
     """
     label_totals = np.asarray(by_label.sum(axis=0)).ravel()
     shares = (label_totals / max(label_totals.sum(), 1)).astype(np.float32)
-    spread = np.zeros(by_label.shape[0], np.float32)
-    step, is_dense = max(1, 200_000 // len(shares)), isinstance(by_label, np.ndarray)
-    for start in range(0, len(spread), step):
-        counts = by_label[start : start + step]
-        counts = np.ascontiguousarray((counts if is_dense else counts.toarray()).T)
-        ratios = (counts + _SMOOTHING) / (shares[:, None] * counts.sum(axis=0) + _SMOOTHING)
-        spread[start : start + step] = np.log(ratios.max(axis=0) / ratios.min(axis=0))
+    ranges = _dense_ranges if isinstance(by_label, np.ndarray) else _sparse_ranges
+    spread = np.log(ranges(by_label, shares))
     rarity = np.log(text_count / np.maximum(document_frequency, 1), dtype=np.float32) + 1
     return (spread + _SPREAD_FLOOR) ** _SPREAD_POWER * rarity**_RARITY_POWER
+
+
+def _ratios(counts: np.ndarray | float, expected: np.ndarray) -> np.ndarray:
+    return (counts + _SMOOTHING) / (expected + _SMOOTHING)
+
+
+def _dense_ranges(by_label: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Each token's highest ratio over its lowest."""
+    ranges = np.empty(len(by_label), np.float32)
+    for rows in slices(len(ranges), max(1, 200_000 // len(shares))):
+        counts = np.ascontiguousarray(by_label[rows].T)
+        ratios = _ratios(counts, shares[:, None] * counts.sum(axis=0))
+        ranges[rows] = ratios.max(axis=0) / ratios.min(axis=0)
+    return ranges
+
+
+def _sparse_ranges(by_label: Any, shares: np.ndarray) -> np.ndarray:
+    """The same without visiting the zeros: of the labels that lack a token, the largest has the
+    lowest ratio, and none has the highest."""
+    largest_first = np.argsort(-shares, kind="stable")
+    by_label, shares = by_label[:, largest_first], shares[largest_first]
+    by_label.sort_indices()
+    sizes, totals = np.diff(by_label.indptr), by_label.sum(axis=1)
+    ranges, held = np.ones(len(sizes), np.float32), np.flatnonzero(sizes)
+    starts, sizes, totals = by_label.indptr[held], sizes[held], totals[held]
+    ratios = _ratios(by_label.data, shares[by_label.indices] * np.repeat(totals, sizes))
+    places = np.arange(by_label.nnz, dtype=starts.dtype) - np.repeat(starts, sizes)
+    first_lacking = np.add.reduceat(by_label.indices == places, starts)
+    lacking = _ratios(0, shares.take(first_lacking, mode="clip") * totals)
+    lacking[first_lacking == len(shares)] = np.inf
+    lowest = np.minimum(np.minimum.reduceat(ratios, starts), lacking)
+    ranges[held] = np.maximum.reduceat(ratios, starts) / lowest
+    return ranges
