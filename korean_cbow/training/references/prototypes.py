@@ -26,30 +26,53 @@ def fit_prototypes(
     """From held-out texts' vectors (texts, dim). They open with the parts that score the labels,
     one for each of `biases`."""
     bias = np.stack(biases) if biases else np.zeros((1, 0), np.float32)  # (scorers, axes)
-    lead, axes = bias.size, label_axes(len(targets.labels), bias.shape[1])
+    lead, labels = bias.size, len(targets.labels)
     supervised, others = np.split(held_out, [lead], axis=1)
-    scores = (supervised.reshape(len(targets), *bias.shape) + bias).swapaxes(0, 1) @ axes.T
+    scores = _by_label(supervised.reshape(len(targets), *bias.shape) + bias, labels).swapaxes(0, 1)
     standardise = _standardiser(others)
     features = others @ standardise[:-1] + standardise[-1]
     penalty, loss = _best_penalty(scores, features, targets)
     fit = calibrate(scores, targets, features, penalty)
+    logits = fit.logits(scores, features)
     if not features.size:  # So few parameters that the loss on the same texts hardly flatters.
-        loss = log_loss(fit.logits(scores, features), targets) / max(len(targets), 1)
-    # Each prototype, as weights on the label axes, the other axes and a constant.
-    along_axes = np.hstack([slopes[:, None] * axes for slopes in fit.slopes])
-    affine = np.hstack([along_axes, fit.mix @ standardise.T])[:, None]
-    affine[:, 0, -1] += along_axes @ bias.ravel() + fit.intercepts
+        loss = log_loss(logits, targets) / max(len(targets), 1)
+    rest = fit.mix @ standardise.T  # Each label's weights on the other axes and a constant.
+    rest[:, -1] += (fit.slopes * _by_label(bias, labels)).sum(axis=0) + fit.intercepts
+    prototypes = _one_each(fit.slopes, rest, bias.shape[1])
 
-    if others.shape[1] and len(targets) >= _TEXTS_FOR_SEVERAL * len(targets.labels):
+    if others.shape[1] and len(targets) >= _TEXTS_FOR_SEVERAL * labels:
         joint = np.hstack([supervised * _LEAD_SCALE, features, np.ones_like(features[:, :1])])
-        planes = _fit_planes(fit.logits(scores, features), joint, targets)
+        planes = _fit_planes(logits, joint, targets)
         added = np.concatenate(
             [planes[..., :lead] * _LEAD_SCALE, planes[..., lead:-1] @ standardise.T], 2
         )
-        added[..., -1] += planes[..., -1]
-        affine = affine + added
-    prototypes = Prototypes.from_affine(affine[..., :-1], affine[..., -1])
-    return FittedReferences(prototypes, prototypes.logits(held_out), -loss)
+        slopes, intercepts = prototypes.affine
+        prototypes = Prototypes.from_affine(
+            slopes + added[..., :-1], intercepts + added[..., -1] + planes[..., -1]
+        )
+        logits = prototypes.logits(held_out)
+    return FittedReferences(prototypes, logits, -loss)
+
+
+def _by_label(values: np.ndarray, labels: int) -> np.ndarray:
+    """From (..., axes) to (..., labels), along `label_axes`."""
+    axes = values.shape[-1]
+    return values if axes == labels else values @ label_axes(labels, axes).T
+
+
+def _one_each(slopes: np.ndarray, rest: np.ndarray, axes: int) -> Prototypes:
+    """From (scorers, labels) slopes along each label's own axis, and its weights on the rest.
+
+    With many labels nearly every number is zero, so they are scaled before they are spread out.
+    """
+    scorers, labels = slopes.shape if axes else (0, len(rest))
+    own = slopes[:scorers].T * (label_axes(labels, 1) if axes == 1 else 1)
+    short = Prototypes.from_affine(np.hstack([own, rest[:, :-1]])[:, None], rest[:, -1:])
+    vectors = np.zeros((labels, 1, scorers * axes + rest.shape[1] + 1), np.float32)
+    vectors[..., scorers * axes :], each = short.vectors[..., scorers:], np.arange(labels)
+    for scorer in range(scorers):
+        vectors[each, 0, scorer * axes + each % axes] = short.vectors[:, 0, scorer]
+    return Prototypes(vectors, short.scale)
 
 
 def after_update(
