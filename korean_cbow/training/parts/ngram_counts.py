@@ -1,14 +1,16 @@
 """Finding the training texts' n-grams, and counting them by label."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from korean_cbow.kernels import kernel
-from korean_cbow.parallel import Result, slices, thread_map
-from korean_cbow.progress import progress
+from korean_cbow.parallel import Item, Result, core_count, thread_map
+from korean_cbow.progress import Advance, progress
 from korean_cbow.sentences.intrinsics import prefetch
 from korean_cbow.sentences.ngram_index import Bags, NgramIndex
 from korean_cbow.sentences.parts.ngram_sum import NgramSum, hashes_of
@@ -16,7 +18,7 @@ from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import NgramSizes
 from korean_cbow.training.targets import Targets
 
-_CHUNKS_A_ROUND = 32  # Enough to keep the cores busy, and a few tens of MB of hashes.
+_MOST_ROOM = 2_000_000  # N-grams that the index starts with room for; past that, it grows.
 _SHORT = NgramSizes(syllables=2, affixes=3, jamo=3, tokens=1, pairs=0, scopes=1)
 FEW_LABELS = 8  # Up to here, a dense row takes about the memory of a sparse one.
 
@@ -40,34 +42,22 @@ def collect_ngrams(
     A long n-gram must be in two: those of a single text overlap, and could be chained into it.
     For the same reason a group of near copies counts once, and long numbers add no n-gram.
     """
-    chunks, short = texts.chunks(NgramSum.chunk_characters), NgramSizes(*map(min, sizes, _SHORT))
-    index, exempt = NgramIndex(np.zeros(0, np.uint64)), NgramIndex(np.zeros(0, np.uint64))
-    # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
-    room = len(chunks) * NgramSum.chunk_characters * sum(sizes) // 6
-    sighted = np.zeros(1 << room.bit_length(), np.uint8)
-
-    def hashed(chunk: slice, masked: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        advance(1)
-        return hashes_of(texts[chunk], sizes, masked=masked)[:2]
-
+    # Each chunk keeps its normalised text from the first pass to the second.
+    chunks = deque(texts[rows] for rows in texts.chunks(NgramSum.chunk_characters))
     with progress("Counting n-grams", 2 * len(chunks)) as advance:
-        hash_count = 0
-        candidates = _in_rounds(lambda chunk: hashed(chunk, masked=True), chunks)
-        for chunk, (hashes, _) in zip(chunks, candidates, strict=True):
-            hash_count += len(hashes)
-            if known:
-                exempt.add(hashes[known.find(hashes) >= 0])
-            if min_count == 1:
-                exempt.add(hashes_of(texts[chunk], short, masked=True)[0])
-            index.add(_sighted_before(hashes, sighted))
-        index.add(exempt.keys)
-        index = NgramIndex(index.keys)  # Without room to grow, more of it stays in the cache.
-        bags = Bags.joined(_in_rounds(lambda chunk: index.bags(*hashed(chunk)), chunks), hash_count)
+        index, exempt, hash_count = _candidates(chunks, sizes, min_count, known, advance)
 
-    counts = _count_groups(*bags, np.argsort(groups, kind="stable"), groups, len(index.keys))
-    least_counts = np.where(exempt.find(index.keys) >= 0, 1, max(min_count, 2))
-    order = np.flatnonzero(counts >= least_counts)
-    order = order[np.argsort(index.keys[order])]
+        def bags_of(chunk: Tokenized) -> Bags:
+            advance(1)
+            return index.bags(*hashes_of(chunk, sizes)[:2])
+
+        emptying = (chunks.popleft() for _ in range(len(chunks)))
+        bags = Bags.joined(_ahead(bags_of, emptying), hash_count)
+
+    counts = _group_counts(bags, groups, len(index.keys))
+    least_counts = np.full(len(counts), max(min_count, 2), np.int16)
+    least_counts[index.find(exempt)] = 1
+    order = index.find(np.sort(index.keys[counts >= least_counts]))  # Quicker than an argsort.
     rarity = -np.minimum(counts[order], np.iinfo(np.int16).max).astype(np.int16)  # Sorts by radix.
     order = order[np.argsort(rarity, kind="stable")]
     new_rows = np.full(len(counts), -1, np.int32)
@@ -76,10 +66,56 @@ def collect_ngrams(
     return Collected(index.keys[order], counts[order].astype(np.float32), least_counts[order], bags)
 
 
-def _in_rounds(work: Callable[[slice], Result], chunks: list[slice]) -> Iterator[Result]:
-    """`thread_map`, holding only a few results at a time."""
-    for some in slices(len(chunks), _CHUNKS_A_ROUND):
-        yield from thread_map(work, chunks[some])
+def _candidates(
+    chunks: Sequence[Tokenized],
+    sizes: NgramSizes,
+    min_count: int,
+    known: NgramIndex | None,
+    advance: Advance,
+) -> tuple[NgramIndex, np.ndarray, int]:
+    """An index of the n-grams that may be common enough, the keys of those among them that need
+    only one text, and how many hashes the texts have."""
+    short, characters = (
+        NgramSizes(*map(min, sizes, _SHORT)),
+        len(chunks) * NgramSum.chunk_characters,
+    )
+    index = NgramIndex(np.zeros(0, np.uint64), min(characters // 3, _MOST_ROOM))
+    exempt, hash_count = NgramIndex(np.zeros(0, np.uint64)), 0
+    # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
+    sighted = np.zeros(1 << (characters * sum(sizes) // 6).bit_length(), np.uint8)
+    found = _ahead(lambda chunk: hashes_of(chunk, sizes, masked=True)[0], chunks)
+    for chunk, hashes in zip(chunks, found, strict=True):
+        hash_count += len(hashes)
+        if known:
+            exempt.add(hashes[known.find(hashes) >= 0])
+        if min_count == 1:
+            exempt.add(hashes_of(chunk, short, masked=True)[0])
+        index.add(_sighted_before(hashes, sighted))
+        advance(1)
+    index.add(exempt.keys)
+    return index, exempt.keys, hash_count
+
+
+def _ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map`, on threads that stay a few items ahead of the caller, who works beside them."""
+    if core_count() == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(core_count()) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * core_count():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _group_counts(bags: Bags, groups: np.ndarray, size: int) -> np.ndarray:
+    """How many groups of texts hold each row."""
+    order = np.argsort(groups, kind="stable")
+    halves = np.split(order, np.searchsorted(groups[order], [len(groups) // 2]))
+    return np.add(*thread_map(lambda half: _count_groups(*bags, half, groups, size), halves))
 
 
 def count_by_label(

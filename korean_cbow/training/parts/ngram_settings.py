@@ -14,7 +14,7 @@ from korean_cbow.text.tokenizer import Tokenizer
 Size = Annotated[int, Field(ge=0, le=8)]
 Count = Annotated[int, Field(ge=1, le=1_000)]
 
-_MOST_LABELS_FOR_JAMO = 50  # Beyond this they triple the cost, and topics gain nothing from them.
+_MANY_LABELS = 50  # Beyond this jamo triple the cost, and topics gain nothing from them.
 
 
 class SupervisedSettings(BaseModel):
@@ -36,7 +36,7 @@ class SupervisedSettings(BaseModel):
         thorough, has_tokens = preset != "fast", not tokenizer.keeps_characters
         suited = {
             "affixes": 0 if tokenizer.name == "syllable" else 3 if thorough else 2,
-            "jamo": 5 if thorough and labels <= _MOST_LABELS_FOR_JAMO else 0,
+            "jamo": 5 if thorough and labels <= _MANY_LABELS else 0,
             "tokens": 2 if has_tokens else 0,
             "pairs": 2 if has_tokens else 0,
             # A stem's start and an ending stand in for morphemes: on 3i4k they gave as much.
@@ -48,7 +48,14 @@ class SupervisedSettings(BaseModel):
         if preset == "accurate":  # Together 0.1 more on NSMC and 0.4 on 3i4k, in twice the time.
             more = {"pairs": 2 * suited["pairs"], "epochs": round(2.5 * suited["epochs"])}
             suited |= more | {"edges": 4, "dropout": 0.7}
+        elif not thorough or labels > _MANY_LABELS:  # Where passes cost most; it lost nothing.
+            suited["epochs"] = (suited["epochs"] + 1) // 2
+            suited["learning_rate"] *= 2
         return self.model_copy(update=suited | self.model_dump(exclude_unset=True))
+
+    def rate_for_updates(self, texts: int) -> float:
+        """An update takes all the usual passes, so it has no use for the longer steps of fewer."""
+        return self.learning_rate * min(max(self.epochs / by_size(texts)["epochs"], 0.5), 1)
 
     @property
     def sizes(self) -> NgramSizes:

@@ -20,7 +20,7 @@ from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.parts.base import FittedPart, Fitter
 from korean_cbow.training.parts.ngram_counts import FEW_LABELS, collect_ngrams, count_by_label
 from korean_cbow.training.parts.ngram_settings import SupervisedSettings
-from korean_cbow.training.parts.sgd import run_epoch
+from korean_cbow.training.parts.sgd import run_epoch, scratch_for
 from korean_cbow.training.splits import Split
 from korean_cbow.training.targets import Targets
 
@@ -28,6 +28,10 @@ _BIAS_STEP = 0.01  # Small, since every text moves the bias.
 _NO_ANCHORS = np.zeros((0, 0), np.float32)
 _USUAL_MARGINS = np.zeros(0, np.float32)
 _DENSE_CELLS = 6_000_000  # A budget: 24 MB for each of the runs that share the cores.
+# Among very many labels, an n-gram has so many axes for each text that a label has. Half as many
+# lost 0.3 points on sentences of Wikipedia, labelled by passage.
+_AXES_A_TEXT = 96
+_DENSE_SPEED_UP = 3  # A full vector this many times as long still takes less time.
 _JAMO_WEIGHT = 0.35  # They outnumber the rest and overlap more. Chosen on NSMC's training file.
 
 
@@ -76,23 +80,31 @@ class NgramFitter(Fitter):
             raise InputError("The texts share no n-grams to learn from. Are they blank?")
         by_kind = kind_weights(keys)
 
+        def counted(rows: np.ndarray) -> tuple[Any, np.ndarray]:
+            return count_by_label(bags, len(keys), targets, rows)
+
+        every = np.arange(len(targets))
+        whole = [a + b for a, b in zip(*thread_map(counted, np.array_split(every, 2)), strict=True)]
+
         def train(split: Split) -> Any:
             """The held-out texts' scores; with none held out, the state."""
             rows, held = split
-            by_label, frequency = count_by_label(bags, len(keys), targets, rows)
+            by_label, frequency = (a - b for a, b in zip(whole, counted(held), strict=True))
             weights = self._weights(by_label, frequency, len(rows)) * by_kind * (frequency >= least)
             bias = (2 * targets.priors[-dim:] - 1).astype(np.float32)
-            state = SgdState(weights, weights, blank_vectors(by_label, dim), bias, _BIAS_STEP)
+            vectors = blank_vectors(by_label, dim, len(targets))
+            del by_label, frequency
+            state = SgdState(weights, weights, vectors, bias, _BIAS_STEP)
             descend(bags, targets, rows, state, settings, self.seed, advance)
             return (
                 pool(bags.take(held), weights, state.vectors, True) + bias if len(held) else state
             )
 
-        runs = [(np.arange(len(targets)), np.zeros(0, int)), *splits]
+        runs = [(every, np.zeros(0, int)), *splits]
         with progress("Training", len(runs) * settings.epochs) as advance:
             final, *scores = thread_map(train, runs)
         weights, vectors, bias = final.weights, final.vectors, final.bias
-        rate, dropout = settings.learning_rate, settings.dropout
+        rate, dropout = settings.rate_for_updates(len(targets)), settings.dropout
         part = NgramSum(sizes, keys, weights, counts, vectors, bias, rate, dropout)
         # Each split has its own bias, and the prototypes will add the final one back.
         held_out = np.vstack([np.zeros((0, dim), np.float32), *scores]) - bias
@@ -119,14 +131,28 @@ def dense_rows(size: int, dim: int) -> int:
     return size if dim <= FEW_LABELS else min(size, _DENSE_CELLS // dim)
 
 
-def blank_vectors(by_label: sparse.csr_array, dim: int) -> VectorRows:
+def blank_vectors(by_label: sparse.csr_array, dim: int, texts: int) -> VectorRows:
     """Zeros. Past a budget, an n-gram has only the axes of the labels that it occurs with."""
-    dense = np.zeros((dense_rows(by_label.shape[0], dim), dim), np.float32)
-    if len(dense) == by_label.shape[0]:
-        return VectorRows(dense)
-    rare = by_label[len(dense) :]
+    size, most_axes = by_label.shape[0], _AXES_A_TEXT * max(texts // dim, 2)
+    if dim > _DENSE_SPEED_UP * most_axes:
+        dense, rare = np.zeros((0, dim), np.float32), _commonest_labels(by_label, most_axes)
+    else:
+        dense = np.zeros((dense_rows(size, dim), dim), np.float32)
+        if len(dense) == size:
+            return VectorRows(dense)
+        rare = by_label[len(dense) :]
     starts, columns = rare.indptr.astype(np.int64), rare.indices.astype(np.uint16)
     return VectorRows(dense, starts, columns, np.zeros(len(columns), np.float32))
+
+
+def _commonest_labels(by_label: sparse.csr_array, most: int) -> sparse.csr_array:
+    """With at most so many counts a row. Labels that tie for the last place all go."""
+    kept = by_label.copy()
+    for row in np.flatnonzero(np.diff(kept.indptr) > most):
+        counts = kept.data[kept.indptr[row] : kept.indptr[row + 1]]
+        counts[counts <= np.partition(counts, -most - 1)[-most - 1]] = 0
+    kept.eliminate_zeros()
+    return kept
 
 
 def descend(
@@ -140,13 +166,21 @@ def descend(
     anchors: np.ndarray = _NO_ANCHORS,
     margins: np.ndarray = _USUAL_MARGINS,
 ) -> None:
-    """Move the vectors and the bias, in place, at a rate that falls to zero."""
+    """Move the vectors and the bias, in place, at a rate that falls to zero.
+
+    Every second pass trains on the n-grams that the one before left out (antithetic sampling), so
+    that the noise of dropout cancels in fewer passes.
+    """
     rng = np.random.default_rng(seed or 0)
     labels = targets.matrix.indices.astype(np.int32), targets.matrix.indptr.astype(np.int64)
     rates = np.linspace(settings.learning_rate, 0, settings.epochs + 1).tolist()
+    scratch = scratch_for(bags.offsets, len(state.bias))
     for epoch in range(settings.epochs):
+        order, mirrored = rng.permutation(rows), epoch % 2 == 1
+        if not mirrored:
+            random = rng.integers(2**63, dtype=np.uint64)
         run_epoch(
-            rng.permutation(rows),
+            order,
             *bags,
             *labels,
             targets.weights,
@@ -159,6 +193,8 @@ def descend(
             state.bias_step,
             (rates[epoch], rates[epoch + 1]),
             float(settings.dropout),
-            rng.integers(2**63, dtype=np.uint64),
+            random,
+            mirrored,
+            scratch,
         )
         advance(1)

@@ -7,7 +7,15 @@ from korean_cbow.sentences.intrinsics import add_scaled, prefetch
 from korean_cbow.sentences.pooling import add_rows
 
 
-@kernel(fastmath=True)
+def scratch_for(offsets: np.ndarray, dim: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Room for two bags, and for a text's scores and signs."""
+    kept = np.empty(2 * np.diff(offsets).max(initial=0) + 2, np.uint32)
+    return kept, np.zeros((1, dim), np.float32), np.full(dim, -1, np.float32)
+
+
+# Without reference counts: they are atomic, so each would wait for the rows being fetched. Such a
+# kernel cannot allocate, hence the `scratch`.
+@kernel(fastmath=True, _nrt=False)
 def run_epoch(
     order: np.ndarray,
     rows: np.ndarray,
@@ -28,6 +36,8 @@ def run_epoch(
     rates: tuple[float, float],
     dropout: float,
     random: np.uint64,
+    mirrored: bool,
+    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
 ) -> None:
     """Lower each label's squared hinge loss on the texts in `order`, with n-grams left out.
 
@@ -35,65 +45,74 @@ def run_epoch(
     far each n-gram's vector may move, and the rate falls from the first of `rates` to the second.
     A text's margin is one unless `margins` has it.
     The bags past the labelled texts are held, by squared error, to the scores in `anchors`.
+    With the same `random`, a `mirrored` pass leaves out other n-grams than a plain one.
     """
-    dim, labelled = dense.shape[1], len(text_weights) - len(anchors)
-    longest = 0
-    for text in order:
-        longest = max(longest, offsets[text + 1] - offsets[text])
-    kept = np.empty(longest + 1, np.uint32)
-    scores, signs = np.empty((1, dim), np.float32), np.empty(dim, np.float32)
-    for done, text in enumerate(order):
-        # Texts come in random order, so each would otherwise begin by waiting for memory.
-        later, following = (
-            order[min(done + 2, len(order) - 1)],
-            order[min(done + 1, len(order) - 1)],
-        )
-        prefetch(offsets, later)
+    dim, labelled, last = dense.shape[1], len(text_weights) - len(anchors), len(order) - 1
+    # Texts come in random order, so each would begin by waiting for memory. Hence a text's bag is
+    # drawn one turn early, into the other half of `kept`, and its rows are fetched meanwhile.
+    kept, scores, signs = scratch
+    next_start = next_stop = np.uint64(0)
+    mirror = np.uint64(0xFFFFFFFF * mirrored)
+    for done in range(-1 if len(order) else 0, len(order)):
+        following, later = order[min(done + 1, last)], order[min(done + 2, last)]
+        prefetch(offsets, order[min(done + 3, last)])
         prefetch(label_offsets, later)
         prefetch(text_weights, later)
         prefetch(label_columns, label_offsets[following])
-        for ahead in range(offsets[following], offsets[following + 1] + 15, 16):
+        for ahead in range(offsets[later], offsets[later + 1] + 15, 16):
             prefetch(rows, ahead)
-        keep = np.float32(1 - dropout * (text < labelled))
-        count, bar = np.uint64(0), np.uint64(keep * 2.0**32)
-        for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
-            kept[count] = rows[at]
+        start, stop = next_start, next_stop
+        next_start = next_stop = np.uint64(0 if done & 1 else len(kept) // 2)
+        bar = np.uint64((1 - dropout * (following < labelled)) * 2.0**32)
+        for at in range(np.uint64(offsets[following]), np.uint64(offsets[following + 1])):
+            kept[next_stop] = rows[at]
             draw = (random + at) * np.uint64(0x9E3779B97F4A7C15)
             draw = (draw ^ (draw >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-            count += np.uint64(draw >> np.uint64(32) < bar)
-        bag = kept[:count]
+            next_stop += np.uint64((draw >> np.uint64(32)) ^ mirror < bar)
+        for at in range(next_start, next_stop):
+            prefetch(weights, kept[at])
+            prefetch(dense, np.int64(kept[at]) * dim)
+
         for axis in range(dim):
-            scores[0, axis], signs[axis] = 0, -1
-        squares = add_rows(bag, weights, dense, starts, columns, values, scores, 0)
+            scores[0, axis] = 0
+        squares = add_rows(kept[start:stop], weights, dense, starts, columns, values, scores, 0)
         if squares == 0:
             continue
+        text = order[done]
         for at in range(label_offsets[text], label_offsets[text + 1]):
             if dim > 1 or label_columns[at] == 1:
                 signs[label_columns[at] if dim > 1 else 0] = 1
 
         # Scaled so that, on average, the score is that of the whole text.
+        keep = np.float32(1 - dropout * (text < labelled))
         scale = np.float32(1) / np.sqrt(squares * keep)
         rate = rates[0] + (rates[1] - rates[0]) * done / len(order)
         # At one, a step just closes the margin; a heavily weighted text must not overshoot.
         pace = np.float32(min(rate * text_weights[text] / 4, 1))
-        moved, margin = False, margins[text] if text < len(margins) else np.float32(1)
+        margin = margins[text] if text < len(margins) else np.float32(1)
+        if text < labelled:
+            for axis in range(dim):
+                shortfall = margin - signs[axis] * (scores[0, axis] * scale + bias[axis])
+                scores[0, axis] = signs[axis] * min(max(shortfall, np.float32(0)), margin + margin)
+        else:
+            for axis in range(dim):
+                score = scores[0, axis] * scale + bias[axis]
+                scores[0, axis] = anchors[text - labelled, axis] - score
+        moved = np.float32(0)
         for axis in range(dim):
-            score = scores[0, axis] * scale + bias[axis]
-            if text < labelled:
-                shortfall = margin - signs[axis] * score
-                push = pace * signs[axis] * min(max(shortfall, np.float32(0)), margin + margin)
-            else:
-                push = pace * (anchors[text - labelled, axis] - score)
+            push = pace * scores[0, axis]
             bias[axis] += np.float32(bias_step) * push
-            scores[0, axis] = push * scale * keep
-            moved |= push != 0
+            scores[0, axis], signs[axis] = push * scale * keep, -1
+            moved += abs(push)
         if not moved:
             continue
         if dim == 1:
-            for row in bag:
-                dense[row, 0] += steps[row] * scores[0, 0]
+            push = scores[0, 0]
+            for at in range(start, stop):
+                dense[kept[at], 0] += steps[kept[at]] * push
             continue
-        for row in bag:
+        for place in range(start, stop):
+            row = kept[place]
             step = steps[row]
             if row < len(dense):
                 add_scaled(dense, row, scores, 0, step)
