@@ -2,20 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from korean_cbow.analysis.evaluation import Trial, evaluate_recipe, split_examples
-from korean_cbow.analysis.evaluation.metrics import label_errors
+from korean_cbow.analysis.evaluation import Trial
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, listed
 from korean_cbow.model.model import check_min_probability
 from korean_cbow.tables.examples import ReadReport
-from korean_cbow.text.copies import copy_keys, near_copy_groups
+from korean_cbow.text.copies import copy_groups, first_places, near_copy_groups
+from korean_cbow.training.cross_validation import disputed_labels
 from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.trainer import Trainer
 
 DEFAULT_TOP = 10
 DEFAULT_MIN_PROBABILITY = 0.8
@@ -48,18 +49,17 @@ class Audit:
 
     def findings(self) -> pd.DataFrame:
         """Every finding and skipped row in one table."""
-        skipped = (
-            {"finding": f"skipped: {reason}", "line": line}
+        skipped = [
+            pd.DataFrame({"finding": f"skipped: {reason}", "line": lines})
             for reason, lines in self.skipped.items()
-            for line in lines
-        )
-        found = (
-            {"finding": name.removesuffix("s")} | row
+        ]
+        found = [
+            table.assign(finding=name.removesuffix("s"))
             for name, table in self.tables.items()
             if table is not None
-            for row in table.to_dict("records")
-        )
-        table = pd.DataFrame([*skipped, *found], columns=_COLUMNS)
+        ]
+        tables = [table for table in (*skipped, *found) if len(table)] or [pd.DataFrame()]
+        table = pd.concat(tables, ignore_index=True).reindex(columns=_COLUMNS)
         return table.astype({"line": "Int64", "other_line": "Int64"})
 
     def summary(self, top: int = DEFAULT_TOP) -> dict[str, Any]:
@@ -88,56 +88,76 @@ def check_examples(
     """Audit a table of `text` and `label`. Without a reader's report, its index gives the lines."""
     check_min_probability(min_probability)
     check_sizes(DEFAULT_DIM, random_state)
-    rows = _keyed(examples, report)
+    rows = _numbered(examples, report)
     labels = _label_counts(rows)
     notes = _balance_notes(labels)
-    duplicates = rows[rows.duplicated(["group", "label_key"])]
-    conflicts = rows[rows.duplicated("key") & ~rows.duplicated(["key", "label_key"])]
     overlap = suspects = None
     if test is not None:
-        test_rows = _keyed(test, test_report)
-        test_rows["group"] = Trial(rows, test_rows).overlap()
-        overlap = _beside_first(test_rows, rows, ["group"])
+        test_rows = _numbered(test, test_report)
+        overlap = _beside(test_rows, rows, Trial(rows, test_rows).overlap())
         if unseen := [label for label in _label_counts(test_rows) if label not in labels]:
             notes.append(Message("Labels that only the test file has: {x}.", x=listed(unseen, 10)))
     try:
         suspects = _suspects(rows, labels, min_probability, random_state)
     except InputError as error:
         notes.append(Message("Wrong labels were not looked for. {why}", why=error.message))
+    duplicates, conflicts = _repeats(rows)
     return Audit(
         rows=len(rows),
         labels=labels,
         skipped=report.skipped if report else {},
-        duplicates=_beside_first(duplicates, rows, ["group", "label_key"]),
-        conflicts=_beside_first(conflicts, rows, ["key"]),
+        duplicates=duplicates,
+        conflicts=conflicts,
         overlap=overlap,
         suspects=suspects,
         notes=list(map(str, notes)),
     )
 
 
-def _keyed(examples: pd.DataFrame, report: ReadReport | None) -> pd.DataFrame:
+def _numbered(examples: pd.DataFrame, report: ReadReport | None) -> pd.DataFrame:
     if examples.empty:
         raise InputError("There are no rows to check.")
     rows = examples[["text", "label"]].reset_index(drop=True)
-    sets = (label if isinstance(label, list) else [label] for label in rows.label)
-    return rows.assign(
-        line=list(report.lines if report else examples.index),
-        key=copy_keys(texts := rows.text.tolist()),
-        group=near_copy_groups(texts),
-        label_key=[tuple(sorted(map(str, labels))) for labels in sets],
-    )
+    rows.insert(0, "line", pd.Index(report.lines) if report else examples.index.to_flat_index())
+    return rows
 
 
-def _beside_first(rows: pd.DataFrame, among: pd.DataFrame, on: list[str]) -> pd.DataFrame:
-    """Each of `rows` that has a match, with the line and label of its first one."""
-    firsts = among.drop_duplicates(on)[[*on, "line", "label"]]
-    firsts = firsts.rename(columns={"line": "other_line", "label": "other_label"})
-    return rows.merge(firsts, on=on)[["line", "text", "label", "other_line", "other_label"]]
+def _label_sets(rows: pd.DataFrame) -> tuple[np.ndarray, list[tuple[str, ...]]]:
+    """Each row's number among the different sets of labels, and those sets."""
+    given = rows.label
+    if given.dtype == object:  # It may hold lists.
+        given = given.map(
+            lambda it: tuple(sorted(map(str, it))) if isinstance(it, list) else str(it)
+        )
+    numbers, sets = pd.factorize(given, use_na_sentinel=False)
+    return numbers, [each if isinstance(each, tuple) else (str(each),) for each in sets]
 
 
 def _label_counts(rows: pd.DataFrame) -> dict[str, int]:
-    return dict(Counter(chain.from_iterable(rows.label_key)).most_common())
+    numbers, sets = _label_sets(rows)
+    counts: Counter[str] = Counter()
+    for labels, count in zip(sets, np.bincount(numbers).tolist(), strict=True):
+        counts.update(dict.fromkeys(labels, count))
+    return dict(counts.most_common())
+
+
+def _repeats(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The near copies of an earlier row with its labels, and the copies of one with new labels."""
+    texts, (numbers, sets), own = rows.text.tolist(), _label_sets(rows), np.arange(len(rows))
+    copies = copy_groups(texts)
+    repeated = first_places(near_copy_groups(texts) * len(sets) + numbers)
+    is_conflict = (copies != own) & (first_places(copies * len(sets) + numbers) == own)
+    return (
+        _beside(rows, rows, np.where(repeated != own, repeated, -1)),
+        _beside(rows, rows, np.where(is_conflict, copies, -1)),
+    )
+
+
+def _beside(rows: pd.DataFrame, others: pd.DataFrame, places: np.ndarray) -> pd.DataFrame:
+    """Each of `rows` that has a place among the `others`, with the line and label there."""
+    found = rows[places >= 0].reset_index(drop=True)
+    matches = others[["line", "label"]].iloc[places[places >= 0]].reset_index(drop=True)
+    return found.assign(other_line=matches.line, other_label=matches.label)
 
 
 def _balance_notes(labels: dict[str, int]) -> list[Message]:
@@ -171,14 +191,13 @@ def _suspects(
             texts=_FEW_TEXTS,
         )
     folds, preset = (3, "fast") if len(rows) >= _MANY_TEXTS else (5, None)
-    recipe = Recipe(preset=preset, random_state=seed)
-    evaluation, _ = evaluate_recipe(recipe, split_examples(rows, folds, seed))
-    errors = label_errors(evaluation)
-    errors = errors[errors.probability >= min_probability]
-    if evaluation.multi_label:
-        errors = errors.assign(predicted=[labels[0] for labels in errors.predicted])
-    else:  # A model never gives a label that it has hardly seen.
-        errors = errors[errors.label.isin(learnable)]
-    found = rows.loc[errors.index, ["line", "text", "label"]]
-    found = found.assign(other_label=errors.predicted, probability=errors.probability)
-    return found.reset_index(drop=True)
+    trainer = Trainer((rows := rows[rows.label.notna()]).text, rows.label)
+    found = disputed_labels(trainer, Recipe(preset=preset, random_state=seed), folds)
+    suspects = rows.iloc[found.rows].assign(
+        other_label=np.array(list(map(str, trainer.targets.labels)), object)[found.labels],
+        probability=found.probabilities.round(6),
+    )
+    suspects = suspects[suspects.probability >= min_probability]
+    if not trainer.targets.multi_label:  # A model never gives a label that it has hardly seen.
+        suspects = suspects[suspects.label.map(str).isin(learnable)]
+    return suspects.sort_values("probability", ascending=False, kind="stable", ignore_index=True)

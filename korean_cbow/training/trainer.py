@@ -13,7 +13,7 @@ from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.marking import find_phrases
-from korean_cbow.training.parts.base import FittedPart
+from korean_cbow.training.parts.base import FittedPart, ScoringFitter
 from korean_cbow.training.plan import Plan, resolve
 from korean_cbow.training.recipe import Recipe, is_builder
 from korean_cbow.training.references.calibration import FittedReferences, fit_confidence
@@ -27,7 +27,7 @@ from korean_cbow.training.targets import Targets, check_label_count, weighted_ex
 _CALIBRATION_TEXTS = 4_000
 _RARE_TEXTS = 50  # Of the rarest label, to set its threshold by.
 _COSTLY_RUN = 4_000_000  # Characters times labels, from where one run takes about a second.
-_HELD_OUT_CELLS = 2_000_000  # Texts times labels.
+HELD_OUT_CELLS = 2_000_000  # Texts times labels.
 # Fewer unlabelled texts than this, or than labelled ones, teach too little; more take too long.
 _LEAST_UNLABELLED, _MOST_UNLABELLED = 100, 100_000
 
@@ -96,13 +96,13 @@ class Trainer:
         if self.cache.characters * labels > _COSTLY_RUN:
             wanted = min(wanted, len(targets) // 2)  # Three folds instead of five.
         if has_rare_label(priors := targets.priors):
-            enough = min(_RARE_TEXTS / max(priors.min(), 1e-9), _HELD_OUT_CELLS / labels)
+            enough = min(_RARE_TEXTS / max(priors.min(), 1e-9), HELD_OUT_CELLS / labels)
             wanted = max(wanted, int(min(enough, len(targets) / 5)))
-        if not (plan.neighbor_counts or all(each.scores_labels for each in plan.fitters)):
-            return max(wanted, _HELD_OUT_CELLS // labels)  # Prototypes learn what the axes mean.
+        if not (plan.neighbor_counts or all(isinstance(it, ScoringFitter) for it in plan.fitters)):
+            return max(wanted, HELD_OUT_CELLS // labels)  # Prototypes learn what the axes mean.
         if plan.neighbor_counts or targets.multi_label:
             return wanted
-        return min(wanted, _HELD_OUT_CELLS // labels)  # All the labels share the few slopes to fit.
+        return min(wanted, HELD_OUT_CELLS // labels)  # All the labels share the few slopes to fit.
 
 
 def _own_corpus(unlabelled: list[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,6 @@ class FittedPart:
 class Fitter(ABC):
     """The settings of one part, none of them left open."""
 
-    scores_labels: ClassVar[bool] = False  # If not, prototypes must learn what the axes mean.
-
     @property
     def cost(self) -> float:
         """Roughly, beside other settings of this fitter on the same texts."""
@@ -37,6 +35,19 @@ class Fitter(ABC):
         self, cache: FitCache, targets: Targets | None, splits: list[Split]
     ) -> Iterator[FittedPart]:
         """The part, or several for the held-out texts to choose among."""
+
+
+class Scorer(NamedTuple):
+    encode: Callable[[np.ndarray], np.ndarray]  # From rows of the training texts to (texts, dim).
+    bias: np.ndarray  # (dim,): added to a vector, it gives the labels' scores
+
+
+class ScoringFitter(Fitter):
+    """Its part's axes score the labels, so prototypes need not learn what they mean."""
+
+    @abstractmethod
+    def scorers(self, cache: FitCache, targets: Targets, splits: list[Split]) -> list[Scorer]:
+        """One for each split, which never saw its held-out texts."""
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from operator import add, sub
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from korean_cbow.errors import InputError
-from korean_cbow.parallel import thread_map
+from korean_cbow.parallel import Result, thread_map
 from korean_cbow.progress import progress
 from korean_cbow.sentences.ngram_index import Bags
 from korean_cbow.sentences.parts.ngram_sum import NgramSum
@@ -17,8 +19,13 @@ from korean_cbow.sentences.weights import label_weights, sif_weights
 from korean_cbow.text.ngrams import JAMO, KIND_MASK
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.training.fit_cache import FitCache
-from korean_cbow.training.parts.base import FittedPart, Fitter
-from korean_cbow.training.parts.ngram_counts import FEW_LABELS, collect_ngrams, count_by_label
+from korean_cbow.training.parts.base import FittedPart, Scorer, ScoringFitter
+from korean_cbow.training.parts.ngram_counts import (
+    FEW_LABELS,
+    Collected,
+    collect_ngrams,
+    count_by_label,
+)
 from korean_cbow.training.parts.ngram_settings import SupervisedSettings
 from korean_cbow.training.parts.sgd import run_epoch, scratch_for
 from korean_cbow.training.splits import Split
@@ -47,14 +54,12 @@ class SgdState:
 
 
 @dataclass(frozen=True)
-class NgramFitter(Fitter):
+class NgramFitter(ScoringFitter):
     tokenizer: Tokenizer
     settings: SupervisedSettings
     weighting: str
     sif_a: float
     seed: int | None
-
-    scores_labels = True
 
     @property
     def cost(self) -> float:
@@ -70,45 +75,65 @@ class NgramFitter(Fitter):
     def fit(
         self, cache: FitCache, targets: Targets | None, splits: list[Split]
     ) -> Iterator[FittedPart]:
-        """Train on all the texts and on each split. Each run has one thread, so that the result
-        does not depend on how many there are."""
         assert targets is not None
-        settings, sizes, dim = self.settings, self.settings.sizes, axes_for(targets)
-        texts = cache.tokens(self.tokenizer, sizes.need_tokens)
-        keys, counts, least, bags = collect_ngrams(texts, cache.groups, sizes, settings.min_count)
-        if not len(keys):
-            raise InputError("The texts share no n-grams to learn from. Are they blank?")
-        by_kind = kind_weights(keys)
+        (keys, counts, _, bags), settings = (found := self._collect(cache)), self.settings
+        everything = np.arange(len(targets)), np.zeros(0, int)
 
-        def counted(rows: np.ndarray) -> tuple[Any, np.ndarray]:
-            return count_by_label(bags, len(keys), targets, rows)
-
-        every = np.arange(len(targets))
-        whole = [a + b for a, b in zip(*thread_map(counted, np.array_split(every, 2)), strict=True)]
-
-        def train(split: Split) -> Any:
+        def finish(state: SgdState, held: np.ndarray) -> Any:
             """The held-out texts' scores; with none held out, the state."""
-            rows, held = split
-            by_label, frequency = (a - b for a, b in zip(whole, counted(held), strict=True))
+            return _encode(bags, state, held) + state.bias if len(held) else state
+
+        final, *scores = self._train(found, targets, [everything, *splits], finish)
+        weights, vectors, bias = final.weights, final.vectors, final.bias
+        rate, dropout = settings.rate_for_updates(len(targets)), settings.dropout
+        part = NgramSum(settings.sizes, keys, weights, counts, vectors, bias, rate, dropout)
+        # Each split has its own bias, and the prototypes will add the final one back.
+        held_out = np.vstack([np.zeros((0, len(bias)), np.float32), *scores]) - bias
+        yield FittedPart(part, held_out, lambda: pool(bags, weights, vectors, True))
+
+    def scorers(self, cache: FitCache, targets: Targets, splits: list[Split]) -> list[Scorer]:
+        found = self._collect(cache)
+        states = self._train(found, targets, splits, lambda state, _: state)
+        return [Scorer(partial(_encode, found.bags, state), state.bias) for state in states]
+
+    def _collect(self, cache: FitCache) -> Collected:
+        sizes = self.settings.sizes
+        texts = cache.tokens(self.tokenizer, sizes.need_tokens)
+        found = collect_ngrams(texts, cache.groups, sizes, self.settings.min_count)
+        if not len(found.keys):
+            raise InputError("The texts share no n-grams to learn from. Are they blank?")
+        return found
+
+    def _train(
+        self,
+        found: Collected,
+        targets: Targets,
+        splits: list[Split],
+        finish: Callable[[SgdState, np.ndarray], Result],
+    ) -> list[Result]:
+        """What `finish` makes of each split's trained state and held-out rows.
+
+        Each run has one thread, so that the result does not depend on how many there are.
+        """
+        (keys, _, least, bags), dim = found, axes_for(targets)
+        counted = partial(count_by_label, bags, len(keys), targets)
+        halves = np.array_split(np.arange(len(targets)), 2)
+        whole, by_kind = list(map(add, *thread_map(counted, halves))), kind_weights(keys)
+
+        def blank_state(rows: np.ndarray, held: np.ndarray) -> SgdState:
+            by_label, frequency = map(sub, whole, counted(held)) if len(held) else whole
             weights = self._weights(by_label, frequency, len(rows)) * by_kind * (frequency >= least)
             bias = (2 * targets.priors[-dim:] - 1).astype(np.float32)
             vectors = blank_vectors(by_label, dim, len(targets))
-            del by_label, frequency
-            state = SgdState(weights, weights, vectors, bias, _BIAS_STEP)
-            descend(bags, targets, rows, state, settings, self.seed, advance)
-            return (
-                pool(bags.take(held), weights, state.vectors, True) + bias if len(held) else state
-            )
+            return SgdState(weights, weights, vectors, bias, _BIAS_STEP)
 
-        runs = [(every, np.zeros(0, int)), *splits]
-        with progress("Training", len(runs) * settings.epochs) as advance:
-            final, *scores = thread_map(train, runs)
-        weights, vectors, bias = final.weights, final.vectors, final.bias
-        rate, dropout = settings.rate_for_updates(len(targets)), settings.dropout
-        part = NgramSum(sizes, keys, weights, counts, vectors, bias, rate, dropout)
-        # Each split has its own bias, and the prototypes will add the final one back.
-        held_out = np.vstack([np.zeros((0, dim), np.float32), *scores]) - bias
-        yield FittedPart(part, held_out, lambda: pool(bags, weights, vectors, True))
+        def run(split: Split) -> Result:
+            state = blank_state(*split)
+            descend(bags, targets, split[0], state, self.settings, self.seed, advance)
+            return finish(state, split[1])
+
+        with progress("Training", len(splits) * self.settings.epochs) as advance:
+            return thread_map(run, splits)
 
     def _weights(self, by_label: Any, frequency: np.ndarray, texts: int) -> np.ndarray:
         if self.weighting == "label":
@@ -116,6 +141,10 @@ class NgramFitter(Fitter):
         if self.weighting == "sif":
             return sif_weights(frequency, self.sif_a, frequency.sum())
         return np.ones(len(frequency), np.float32)
+
+
+def _encode(bags: Bags, state: SgdState, rows: np.ndarray) -> np.ndarray:
+    return pool(bags.take(rows), state.weights, state.vectors, True)
 
 
 def axes_for(targets: Targets) -> int:

@@ -14,7 +14,7 @@ from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.text.tokenizer import Tokenizer
 from korean_cbow.training.fit_cache import FitCache
-from korean_cbow.training.parts.base import FittedPart, Fitter
+from korean_cbow.training.parts.base import FittedPart, Scorer, ScoringFitter
 from korean_cbow.training.parts.ngram_update import Batch, axes_map, updated_part
 from korean_cbow.training.parts.ngrams import axes_for
 from korean_cbow.training.splits import Split, held_rows
@@ -30,19 +30,16 @@ _LEAST_HELD_OUT = 40  # Fewer cannot show where that share ends.
 
 
 @dataclass(frozen=True)
-class PretrainedFitter(Fitter):
+class PretrainedFitter(ScoringFitter):
     tokenizer: Tokenizer
     seed: int | None
-
-    scores_labels = True
 
     def fit(
         self, cache: FitCache, targets: Targets | None, splits: list[Split]
     ) -> Iterator[FittedPart]:
         assert targets is not None
         texts, table = cache.tokens(self.tokenizer, False), installed_table()
-        drawn = np.random.default_rng(self.seed or 0).permutation(len(texts))[:_MOST_TEXTS]
-        rows = np.union1d(drawn, held_rows(splits))
+        rows = np.union1d(self._drawn(len(texts)), held_rows(splits))
         bags = _bags(table, texts.characters, rows)
         folds = [np.searchsorted(rows, held) for _, held in splits]
         vectors, targets = table.pooled(bags, True), targets[rows]
@@ -55,6 +52,23 @@ class PretrainedFitter(Fitter):
         part = _with_topic(part, bags, cache.groups[rows] == rows, folds, targets)
         encoder = Encoder(self.tokenizer, [part])
         yield FittedPart(part, np.vstack(scores) - part.bias, lambda: encoder.encode(texts)[0])
+
+    def scorers(self, cache: FitCache, targets: Targets, splits: list[Split]) -> list[Scorer]:
+        texts, table = cache.tokens(self.tokenizer, False), installed_table()
+
+        def pooled(rows: np.ndarray) -> np.ndarray:
+            return table.pooled(_bags(table, texts.characters, rows), True)
+
+        def scorer(split: Split) -> Scorer:
+            own = np.flatnonzero(np.isin(drawn, split[0]))
+            readout, bias = _ridge(_moments(vectors[own], targets[drawn[own]]), axes_for(targets))
+            return Scorer(lambda rows: pooled(rows) @ readout, bias)
+
+        vectors = pooled(drawn := self._drawn(len(texts)))
+        return list(map(scorer, splits))
+
+    def _drawn(self, texts: int) -> np.ndarray:
+        return np.random.default_rng(self.seed or 0).permutation(texts)[:_MOST_TEXTS]
 
 
 @updated_part.register

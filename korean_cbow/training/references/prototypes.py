@@ -28,7 +28,7 @@ def fit_prototypes(
     bias = np.stack(biases) if biases else np.zeros((1, 0), np.float32)  # (scorers, axes)
     lead, labels = bias.size, len(targets.labels)
     supervised, others = np.split(held_out, [lead], axis=1)
-    scores = _by_label(supervised.reshape(len(targets), *bias.shape) + bias, labels).swapaxes(0, 1)
+    scores = by_label(supervised.reshape(len(targets), *bias.shape) + bias, labels).swapaxes(0, 1)
     standardise = _standardiser(others)
     features = others @ standardise[:-1] + standardise[-1]
     penalty, loss = _best_penalty(scores, features, targets)
@@ -37,7 +37,7 @@ def fit_prototypes(
     if not features.size:  # So few parameters that the loss on the same texts hardly flatters.
         loss = log_loss(logits, targets) / max(len(targets), 1)
     rest = fit.mix @ standardise.T  # Each label's weights on the other axes and a constant.
-    rest[:, -1] += (fit.slopes * _by_label(bias, labels)).sum(axis=0) + fit.intercepts
+    rest[:, -1] += (fit.slopes * by_label(bias, labels)).sum(axis=0) + fit.intercepts
     prototypes = _one_each(fit.slopes, rest, bias.shape[1])
 
     if others.shape[1] and len(targets) >= _TEXTS_FOR_SEVERAL * labels:
@@ -54,7 +54,7 @@ def fit_prototypes(
     return FittedReferences(prototypes, logits, -loss)
 
 
-def _by_label(values: np.ndarray, labels: int) -> np.ndarray:
+def by_label(values: np.ndarray, labels: int) -> np.ndarray:
     """From (..., axes) to (..., labels), along `label_axes`."""
     axes = values.shape[-1]
     return values if axes == labels else values @ label_axes(labels, axes).T
