@@ -1,6 +1,7 @@
 """Auditing labelled texts before training."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +13,13 @@ from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, listed
 from korean_cbow.model.model import check_min_probability
+from korean_cbow.parallel import slices
+from korean_cbow.sentences.texts import as_texts
 from korean_cbow.tables.examples import ReadReport
 from korean_cbow.text.copies import copy_groups, first_places, near_copy_groups
 from korean_cbow.training.cross_validation import disputed_labels
 from korean_cbow.training.recipe import Recipe
-from korean_cbow.training.trainer import Trainer
+from korean_cbow.training.targets import Targets, check_label_count
 
 DEFAULT_TOP = 10
 DEFAULT_MIN_PROBABILITY = 0.8
@@ -114,6 +117,24 @@ def check_examples(
     )
 
 
+class _Texts(Sequence[str]):
+    """A column's texts, a slice at a time: as a list of strings they take far more memory."""
+
+    def __init__(self, column: pd.Series) -> None:
+        self._array = column.array
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __getitem__(self, rows: Any) -> Any:
+        taken = self._array[rows]
+        return as_texts(taken) if isinstance(rows, slice) else as_texts([taken])[0]
+
+    def __iter__(self) -> Iterator[str]:
+        for rows in slices(len(self), _MANY_TEXTS):
+            yield from self[rows]
+
+
 def _numbered(examples: pd.DataFrame, report: ReadReport | None) -> pd.DataFrame:
     if examples.empty:
         raise InputError("There are no rows to check.")
@@ -143,7 +164,7 @@ def _label_counts(rows: pd.DataFrame) -> dict[str, int]:
 
 def _repeats(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The near copies of an earlier row with its labels, and the copies of one with new labels."""
-    texts, (numbers, sets), own = rows.text.tolist(), _label_sets(rows), np.arange(len(rows))
+    texts, (numbers, sets), own = _Texts(rows.text), _label_sets(rows), np.arange(len(rows))
     copies = copy_groups(texts)
     repeated = first_places(near_copy_groups(texts) * len(sets) + numbers)
     is_conflict = (copies != own) & (first_places(copies * len(sets) + numbers) == own)
@@ -191,13 +212,15 @@ def _suspects(
             texts=_FEW_TEXTS,
         )
     folds, preset = (3, "fast") if len(rows) >= _MANY_TEXTS else (5, None)
-    trainer = Trainer((rows := rows[rows.label.notna()]).text, rows.label)
-    found = disputed_labels(trainer, Recipe(preset=preset, random_state=seed), folds)
+    recipe = Recipe(preset=preset, random_state=seed)
+    rows = rows.dropna(subset="label")
+    check_label_count(targets := Targets.of(rows.label))
+    found = disputed_labels(_Texts(rows.text), targets, recipe, folds)
     suspects = rows.iloc[found.rows].assign(
-        other_label=np.array(list(map(str, trainer.targets.labels)), object)[found.labels],
+        other_label=np.array(list(map(str, targets.labels)), object)[found.labels],
         probability=found.probabilities.round(6),
     )
     suspects = suspects[suspects.probability >= min_probability]
-    if not trainer.targets.multi_label:  # A model never gives a label that it has hardly seen.
+    if not targets.multi_label:  # A model never gives a label that it has hardly seen.
         suspects = suspects[suspects.label.map(str).isin(learnable)]
     return suspects.sort_values("probability", ascending=False, kind="stable", ignore_index=True)

@@ -1,17 +1,20 @@
 """Labelling every text by vectors that never saw it, without a whole model for each fold."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from korean_cbow.errors import InputError
 from korean_cbow.parallel import single_threaded_blas, slices
+from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.parts.base import ScoringFitter
+from korean_cbow.training.plan import resolve
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.references.calibration import calibrate, fit_confidence
 from korean_cbow.training.references.prototypes import by_label
-from korean_cbow.training.splits import range_splits, split_keys
-from korean_cbow.training.trainer import HELD_OUT_CELLS, Trainer
+from korean_cbow.training.splits import HELD_OUT_CELLS, range_splits, split_keys
+from korean_cbow.training.targets import Targets
 
 _TEXTS_AT_ONCE = 20_000  # To score, and so to calibrate on.
 
@@ -22,9 +25,9 @@ class Disputes(NamedTuple):
     probabilities: np.ndarray
 
 
-def disputed_labels(trainer: Trainer, recipe: Recipe, folds: int) -> Disputes:
+def disputed_labels(texts: Sequence[str], targets: Targets, recipe: Recipe, folds: int) -> Disputes:
     """The texts that get a label which they lack. All the recipe's parts must score labels."""
-    cache, targets = trainer.cache, trainer.targets.weighted(None)
+    cache, targets = FitCache(texts), targets.weighted(None)
     keys = split_keys(cache.groups, targets.strata, recipe.random_state)
     if not (splits := range_splits(keys, np.linspace(0, 1, folds + 1))):
         raise InputError("There are too few different texts to hold any out. Add some.")
@@ -45,7 +48,7 @@ def disputed_labels(trainer: Trainer, recipe: Recipe, folds: int) -> Disputes:
         return found, known
 
     with single_threaded_blas():
-        for fitter in trainer.plan(recipe).fitters:
+        for fitter in resolve(recipe, cache, labels).fitters:
             assert isinstance(fitter, ScoringFitter)
             by_part.append(fitter.scorers(cache, targets, splits))
         at_once = min(_TEXTS_AT_ONCE, HELD_OUT_CELLS // labels)

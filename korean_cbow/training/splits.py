@@ -6,6 +6,7 @@ import numpy as np
 
 Split = tuple[np.ndarray, np.ndarray]  # The rows to train on, and the rows held out.
 
+HELD_OUT_CELLS = 2_000_000  # A budget: texts times labels.
 _FOLDS = 5
 
 

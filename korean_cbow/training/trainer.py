@@ -20,14 +20,19 @@ from korean_cbow.training.references.calibration import FittedReferences, fit_co
 from korean_cbow.training.references.prototypes import fit_prototypes
 from korean_cbow.training.references.thresholds import fit_boosts, has_rare_label
 from korean_cbow.training.references.vote import fit_vote
-from korean_cbow.training.splits import Split, held_rows, split_keys, validation_splits
+from korean_cbow.training.splits import (
+    HELD_OUT_CELLS,
+    Split,
+    held_rows,
+    split_keys,
+    validation_splits,
+)
 from korean_cbow.training.targets import Targets, check_label_count, weighted_examples
 
 # How many texts to hold out. These are budgets: more texts cost time and changed little on NSMC.
 _CALIBRATION_TEXTS = 4_000
 _RARE_TEXTS = 50  # Of the rarest label, to set its threshold by.
 _COSTLY_RUN = 4_000_000  # Characters times labels, from where one run takes about a second.
-HELD_OUT_CELLS = 2_000_000  # Texts times labels.
 # Fewer unlabelled texts than this, or than labelled ones, teach too little; more take too long.
 _LEAST_UNLABELLED, _MOST_UNLABELLED = 100, 100_000
 

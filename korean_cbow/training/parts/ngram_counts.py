@@ -1,7 +1,7 @@
 """Finding the training texts' n-grams, and counting them by label."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -42,17 +42,15 @@ def collect_ngrams(
     A long n-gram must be in two: those of a single text overlap, and could be chained into it.
     For the same reason a group of near copies counts once, and long numbers add no n-gram.
     """
-    # Each chunk keeps its normalised text from the first pass to the second.
-    chunks = deque(texts[rows] for rows in texts.chunks(NgramSum.chunk_characters))
+    chunks = texts.chunks(NgramSum.chunk_characters)
     with progress("Counting n-grams", 2 * len(chunks)) as advance:
-        index, exempt, hash_count = _candidates(chunks, sizes, min_count, known, advance)
+        index, exempt, hash_count = _candidates(texts, chunks, sizes, min_count, known, advance)
 
-        def bags_of(chunk: Tokenized) -> Bags:
+        def bags_of(chunk: slice) -> Bags:
             advance(1)
-            return index.bags(*hashes_of(chunk, sizes)[:2])
+            return index.bags(*hashes_of(texts[chunk], sizes)[:2])
 
-        emptying = (chunks.popleft() for _ in range(len(chunks)))
-        bags = Bags.joined(_ahead(bags_of, emptying), hash_count)
+        bags = Bags.joined(_ahead(bags_of, chunks), hash_count)
 
     counts = _group_counts(bags, groups, len(index.keys))
     least_counts = np.full(len(counts), max(min_count, 2), np.int16)
@@ -67,7 +65,8 @@ def collect_ngrams(
 
 
 def _candidates(
-    chunks: Sequence[Tokenized],
+    texts: Tokenized,
+    chunks: list[slice],
     sizes: NgramSizes,
     min_count: int,
     known: NgramIndex | None,
@@ -83,13 +82,13 @@ def _candidates(
     exempt, hash_count = NgramIndex(np.zeros(0, np.uint64)), 0
     # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
     sighted = np.zeros(1 << (characters * sum(sizes) // 6).bit_length(), np.uint8)
-    found = _ahead(lambda chunk: hashes_of(chunk, sizes, masked=True)[0], chunks)
+    found = _ahead(lambda chunk: hashes_of(texts[chunk], sizes, masked=True)[0], chunks)
     for chunk, hashes in zip(chunks, found, strict=True):
         hash_count += len(hashes)
         if known:
             exempt.add(hashes[known.find(hashes) >= 0])
         if min_count == 1:
-            exempt.add(hashes_of(chunk, short, masked=True)[0])
+            exempt.add(hashes_of(texts[chunk], short, masked=True)[0])
         index.add(_sighted_before(hashes, sighted))
         advance(1)
     index.add(exempt.keys)
