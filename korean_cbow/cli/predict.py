@@ -14,6 +14,7 @@ from korean_cbow.cli.output import note, print_json, printable, wants_json
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Term
 from korean_cbow.model.model import Columns, as_records, check_min_probability
+from korean_cbow.model.ranking import check_top
 
 
 def predict(
@@ -23,6 +24,7 @@ def predict(
     file: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
     min_probability: float = 0.0,
+    top: int | None = None,
     scheduler: str | None = None,
     reading: TextOptions = TextOptions(),
 ) -> None:
@@ -38,17 +40,20 @@ def predict(
         Write to this file: .csv, .tsv, .xlsx, .json, .jsonl or .parquet.
     min_probability
         Give no label below this probability.
+    top
+        Also list this many of the likeliest labels, with their probabilities.
     scheduler
         The address of a Dask scheduler. --file and --output are then folders of parts.
     """
     check_min_probability(min_probability)
+    check_top(top)
     if not texts and file is None and not sys.stdin.isatty():
         file = Path("-")
     if bool(texts) == (file is not None):
         raise InputError('Give sentences, as in: korean-cbow predict "꿀잼", or --file, not both.')
     refuse_overwrite(output, model)
     fitted = open_model(model, only)
-    classify = partial(fitted.classify, min_probability=min_probability)
+    classify = partial(fitted.classify, min_probability=min_probability, top=top)
     options = {"notify": note, **vars(reading)}
 
     # The table libraries are imported only where a file is involved; they take long to load.
@@ -57,7 +62,7 @@ def predict(
 
         if file is None or output is None:
             raise InputError("--scheduler needs --file FOLDER and --output FOLDER.")
-        rows = label_folder(fitted, file, output, scheduler, min_probability, **options)
+        rows = label_folder(fitted, file, output, scheduler, min_probability, top=top, **options)
     elif file and output:
         from korean_cbow.tables.annotate import annotate_file
 
@@ -99,4 +104,6 @@ def _print_results(texts: Sequence[str], columns: Any) -> None:
         pairs = zip(labels, record.get("probabilities", [record.get("probability")]), strict=True)
         found = ", ".join(f"{label} {p:.3f}" for label, p in pairs if not record["reason"])
         shown = f"- ({Term(record['reason'])})" if record["reason"] else found
-        print(f"{printable(shown)}\t{printable(record['text'])}")
+        ranks = [record["top"]] if "top" in record else []
+        ranked = (", ".join(map("{label} {probability:.3f}".format_map, it)) or "-" for it in ranks)
+        print(*map(printable, [shown, *ranked, record["text"]]), sep="\t")

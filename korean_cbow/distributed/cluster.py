@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.model.model import Model, as_fitted, check_min_probability
+from korean_cbow.model.ranking import check_top
 from korean_cbow.model.restricted import Only, restricted
 from korean_cbow.progress import progress
 
@@ -80,9 +81,10 @@ def results(client: "Client", futures: list["Future"]) -> Iterator[Any]:
             time.sleep(_POLL_SECONDS)
 
 
-def checked_model(model: Fitted, min_probability: float, only: Only) -> Model:
+def checked_model(model: Fitted, min_probability: float, top: int | None, only: Only) -> Model:
     """The fitted model. Bad arguments are refused here, before any work is sent."""
     check_min_probability(min_probability)
+    check_top(top)
     return restricted(as_fitted(model), only)
 
 
@@ -97,11 +99,11 @@ def shipped(model: Model) -> "Delayed":
 
 
 def classify_on_worker(
-    model: Model, min_probability: float, texts: list[str]
+    model: Model, min_probability: float, top: int | None, texts: list[str]
 ) -> dict[str, list[Any]]:
     """Dask already runs a task on each core, so in a worker's process a task takes one thread."""
     with suppress(ValueError):  # Not on a worker.
         worker = import_extra("distributed", "dask").get_worker()
         if not worker.address.startswith("inproc://"):  # That would be the user's own process.
             os.environ.setdefault("KOREAN_CBOW_THREADS", "1")
-    return model.classify(texts, min_probability)
+    return model.classify(texts, min_probability, top)

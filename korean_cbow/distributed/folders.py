@@ -31,6 +31,7 @@ def label_folder(
     min_probability: float = 0.0,
     *,
     only: Only = None,
+    top: int | None = None,
     text_column: ColumnNames = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
@@ -41,7 +42,7 @@ def label_folder(
 
     A single file may go to a single file. `notify` is told which column holds the text.
     """
-    fitted = cluster.checked_model(model, min_probability, only)
+    fitted = cluster.checked_model(model, min_probability, top, only)
     source, output = (Path(path).expanduser().resolve() for path in (source, output))
     is_one_file = source.is_file() and bool(output.suffix) and not output.is_dir()
     parts = {Path(output.name): source} if is_one_file else _find_parts(source)
@@ -55,7 +56,7 @@ def label_folder(
 
     with scratch_beside(output) as scratch:
         with cluster.connect(scheduler) as client:
-            work = partial(_label_part, scratch, min_probability, reading)
+            work = partial(_label_part, scratch, min_probability, top, reading)
             keys = [f"label-{scratch.name}/{name.as_posix()}" for name in parts]
             shared = client.compute(cluster.shipped(fitted))
             futures = client.map(work, list(parts.values()), list(parts), model=shared, key=keys)
@@ -69,7 +70,13 @@ def label_folder(
 
 
 def _label_part(
-    scratch: Path, min_probability: float, reading: dict, part: Path, name: Path, model: Model
+    scratch: Path,
+    min_probability: float,
+    top: int | None,
+    reading: dict,
+    part: Path,
+    name: Path,
+    model: Model,
 ) -> int:
     """Runs on a worker, and again on another if that one dies."""
     if not (scratch.is_dir() and part.exists()):
@@ -84,7 +91,7 @@ def _label_part(
         with atomic_path(output) as empty:
             empty.touch()
         return 0
-    classify = partial(cluster.classify_on_worker, model, min_probability)
+    classify = partial(cluster.classify_on_worker, model, min_probability, top)
     return annotate_file(part, output, classify, labels=model.labels, **reading)
 
 

@@ -28,6 +28,7 @@ def label_dask_frame(
     text_column: Hashable | list[Hashable] = "text",
     min_probability: float = 0.0,
     only: Only = None,
+    top: int | None = None,
 ) -> "dd.DataFrame":
     """The frame with the columns that `predict --file` adds. Nothing runs until it is computed.
 
@@ -39,7 +40,7 @@ def label_dask_frame(
             "the model's classify().",
             kind=type(frame).__name__,
         )
-    fitted = checked_model(model, min_probability, only)
+    fitted = checked_model(model, min_probability, top, only)
     columns = text_column if isinstance(text_column, list) else [text_column]
     if not columns or any(list(frame.columns).count(column) != 1 for column in columns):
         raise InputError(
@@ -48,18 +49,25 @@ def label_dask_frame(
             given=text_column,
             columns=", ".join(map(repr, frame.columns)),
         )
-    meta = _labelled(frame._meta, fitted, columns, min_probability)
-    return frame.map_partitions(_labelled, shipped(fitted), columns, min_probability, meta=meta)
+    meta = _labelled(frame._meta, fitted, columns, min_probability, top)
+    return frame.map_partitions(
+        _labelled, shipped(fitted), columns, min_probability, top, meta=meta
+    )
 
 
 def _labelled(
-    part: pd.DataFrame, model: Model, columns: list[Hashable], min_probability: float
+    part: pd.DataFrame,
+    model: Model,
+    columns: list[Hashable],
+    min_probability: float,
+    top: int | None,
 ) -> pd.DataFrame:
     cells = [part[column].astype(object).where(part[column].notna(), None) for column in columns]
     batch = Batch(list(map(str, columns)), list(map(list, cells)), range(1, len(part) + 1))
     texts = batch_texts(batch, range(len(columns)), Message("a partition"))
-    results, types = classify_on_worker(model, min_probability, texts), result_types(model.labels)
+    results = classify_on_worker(model, min_probability, top, texts)
     names = result_names(list(map(str, part.columns)), list(results))
-    dtypes = {name: _DTYPES.get(kind) or pd.ArrowDtype(kind) for name, kind in types.items()}
-    added = [pd.array(values, dtypes[name]) for name, values in results.items()]
+    types = result_types(model.labels, list(results))
+    dtypes = [_DTYPES.get(kind) or pd.ArrowDtype(kind) for kind in types]
+    added = map(pd.array, results.values(), dtypes)
     return part.assign(**dict(zip(names, added, strict=True)))

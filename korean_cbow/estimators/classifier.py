@@ -140,14 +140,19 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         probabilities = model.probabilities(as_texts(X))[0]
         return probabilities if only is None else probabilities[:, label_numbers(model, only)]
 
-    def classify(self, X: Any, min_probability: float = 0.0, only: Only = None) -> pd.DataFrame:
-        """A table of `text`, `label`, `probability` and the `reason` for any missing label."""
-        texts = as_texts(X)
-        columns = {"text": texts, **restricted(self._model, only).classify(texts, min_probability)}
+    def classify(
+        self, X: Any, min_probability: float = 0.0, only: Only = None, top: int | None = None
+    ) -> pd.DataFrame:
+        """A table of `text`, `label`, `probability` and the `reason` for any missing label.
+
+        `top` adds that many likeliest labels, as `top_1_label`, `top_1_probability` and so on.
+        """
+        texts, model = as_texts(X), restricted(self._model, only)
+        columns = {"text": texts, **model.classify(texts, min_probability, top)}
         table = pd.DataFrame(
             columns, X.index if isinstance(X, pd.Series | pd.DataFrame) else None, dtype=object
         )
-        return table if self.model_.multi_label else table.astype({"probability": float})
+        return table.astype({name: float for name in columns if name.endswith("probability")})
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, only: Only = None) -> float:
         """Accuracy; with several labels a text, the share of texts that get exactly theirs."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
+from korean_cbow.model.ranking import check_top, nested_ranks, ranked_columns
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import slices
 from korean_cbow.sentences.encoder import Encoder
@@ -80,15 +81,19 @@ class Model:
         batches = (self._probabilities(texts[rows]) for rows in self._batches(texts))
         return np.concatenate([self.confidence.decide(*batch) for batch in batches])
 
-    def classify(self, texts: Texts, min_probability: float = 0.0) -> Columns:
+    def classify(
+        self, texts: Texts, min_probability: float = 0.0, top: int | None = None
+    ) -> Columns:
         """Columns `label`, `probability` and the `reason` for any label being None.
 
         A multi-label model gives lists under `labels` and `probabilities`, likeliest first.
+        `top` adds the columns of that many likeliest labels, whatever the answer is.
         """
         check_min_probability(min_probability)
+        check_top(top)
         columns: Columns = {}
         for rows in self._batches(texts):
-            for name, values in self._classify(texts[rows], min_probability).items():
+            for name, values in self._classify(texts[rows], min_probability, top).items():
                 columns.setdefault(name, []).extend(values)
         return columns
 
@@ -112,16 +117,16 @@ class Model:
                     probabilities[row], evidence[row] = [label in given for label in self.labels], 1
         return probabilities, evidence
 
-    def _classify(self, texts: Texts, min_probability: float) -> Columns:
+    def _classify(self, texts: Texts, min_probability: float, top: int | None) -> Columns:
         probabilities, evidence = self._probabilities(texts)
         labels, known = np.array(self.labels, object), evidence > 0
         if (thresholds := self.confidence.thresholds) is None:
             best = self.confidence.choose(probabilities, evidence)
-            top = probabilities[np.arange(len(best)), best]
-            answered = known & (top >= min_probability)
+            chosen = probabilities[np.arange(len(best)), best]
+            answered = known & (chosen >= min_probability)
             columns = {
                 "label": np.where(answered, labels[best], _NONE).tolist(),
-                "probability": np.where(known, top.round(6), _NONE).tolist(),
+                "probability": np.where(known, chosen.round(6), _NONE).tolist(),
             }
         else:
             held = (probabilities >= np.maximum(thresholds, min_probability)) & known[:, None]
@@ -134,7 +139,8 @@ class Model:
                 "probabilities": [row[pick].tolist() for row, pick in rounded],
             }
         reasons = np.array([NO_EVIDENCE, UNSURE, None])[known.astype(np.intp) + answered]
-        return {**columns, "reason": reasons.tolist()}
+        columns["reason"] = reasons.tolist()
+        return columns | ranked_columns(labels, probabilities, known, top) if top else columns
 
 
 def as_fitted(model: Any) -> Model:
@@ -156,6 +162,7 @@ def check_min_probability(value: float) -> None:
 
 def as_records(texts: Sequence[str], columns: Columns) -> list[dict[str, Any]]:
     """What `classify` gave, as one JSON object for each text."""
+    columns = nested_ranks(columns)
     names = ["text", *columns]
     return [
         dict(zip(names, row, strict=True)) for row in zip(texts, *columns.values(), strict=True)

@@ -16,7 +16,7 @@ from korean_cbow.model.restricted import Only, restricted, whole_of
 from korean_cbow.report.colours import label_colours
 from korean_cbow.server import schemas, uploads
 from korean_cbow.server.base import LOOPBACK_NAMES, add_module, base_app, to_json
-from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS, TooLargeError
+from korean_cbow.server.limits import MAX_EXPLAINED_CHARACTERS, MAX_RANKED, TooLargeError
 from korean_cbow.server.schemas import describe, documented_body, parse, read_body
 
 _THREADS = 4  # Enough that short requests pass a long one; more only queue for the GIL.
@@ -31,8 +31,8 @@ def create_app(
 ) -> FastAPI:
     """An app round a `Model`, a fitted `CBoWClassifier`, or anything with `Model.classify`.
 
-    The first two have /explain, and take `only`. It answers to the names in `hosts`; with None,
-    to any.
+    The first two have /explain and `top`, and take `only`. It answers to the names in `hosts`;
+    with None, to any.
     """
     model = restricted(cast(Model, getattr(model, "model_", model)), only)
     app = base_app(hosts, "index.html", "/openapi.json")
@@ -87,7 +87,8 @@ async def health(request: Request) -> schemas.Health:
 
 def _predictions(model: Classifier, body: bytes) -> list[dict[str, Any]]:
     asked = parse(schemas.PredictRequest, body)
-    return as_records(asked.texts, model.classify(asked.texts, asked.min_probability))
+    ranks = schemas.ranks_asked(model, asked.top, MAX_RANKED // max(len(asked.texts), 1))
+    return as_records(asked.texts, model.classify(asked.texts, asked.min_probability, **ranks))
 
 
 def _explanations(model: Model, body: bytes) -> list[explaining.Explanation]:

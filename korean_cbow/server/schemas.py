@@ -13,6 +13,7 @@ from pydantic_core import from_json
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.messages import Message, Option
+from korean_cbow.model.model import Model
 from korean_cbow.server import limits
 from korean_cbow.server.limits import MAX_BODY_BYTES, MAX_EXPLAINED_TEXTS, MB, TooLargeError
 from korean_cbow.tables.write import OUTPUT_ENDINGS
@@ -21,6 +22,7 @@ Label = str | bool | int | float
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
 Name = Annotated[str, Field(max_length=1_000)]
 MinProbability = Annotated[float, Field(ge=0, le=1, description="Give no label below this.")]
+Top = Annotated[int | None, Field(ge=1, description="Also list this many likeliest labels.")]
 Reason = Annotated[str | None, Field(description="Why there is no label.")]
 FORMATS = tuple(ending[1:] for ending in OUTPUT_ENDINGS)
 Format: TypeAlias = Literal[FORMATS]  # type: ignore[valid-type]
@@ -36,6 +38,7 @@ class JsonRequest(BaseModel):
 class PredictRequest(JsonRequest):
     texts: list[Text] = Field(max_length=limits.MAX_TEXTS, fail_fast=True, examples=[["꿀잼"]])
     min_probability: MinProbability = 0.0
+    top: Top = None
 
 
 class ExplainRequest(JsonRequest):
@@ -57,6 +60,15 @@ class UploadOptions(BaseModel):
         None, pattern=r"^[\w -]{1,40}$", description="If it is an unusual one."
     )
     min_probability: MinProbability = 0.0
+    top: Top = None
+
+
+class Ranked(BaseModel):
+    label: Label
+    probability: float
+
+
+Ranking = Annotated[list[Ranked], Field(description="Likeliest first; only if `top` was sent.")]
 
 
 class Prediction(BaseModel):
@@ -64,6 +76,7 @@ class Prediction(BaseModel):
     label: Label | None
     probability: float | None
     reason: Reason
+    top: Ranking = []
 
 
 class MultiLabelPrediction(BaseModel):
@@ -71,6 +84,7 @@ class MultiLabelPrediction(BaseModel):
     labels: list[Label] = Field(description="Likeliest first.")
     probabilities: list[float]
     reason: Reason
+    top: Ranking = []
 
 
 class Health(BaseModel):
@@ -133,11 +147,24 @@ def parse(schema: type[Schema], body: bytes) -> Schema:
         raise InputError("{why} {fix}", why=why, fix=fix) from None
 
 
+def ranks_asked(model: object, top: int | None, most: int) -> dict[str, int]:
+    """`top` as a keyword for `classify`, if it was sent. Only a `Model` must take it."""
+    if top is None:
+        return {}
+    if not isinstance(model, Model):
+        raise InputError("{name} is not a known key.", name=Option("top"))
+    if min(top, len(model.labels)) > most:
+        raise TooLargeError("For this request, {option.top} can be at most {n:,}.", n=most)
+    return {"top": top}
+
+
 def describe(fault: Mapping[str, Any], name: str) -> Message:
     """One of pydantic's faults, from its facts and without the value. Its own words are English."""
     facts = {"name": Option(name[:100]), **fault.get("ctx", {})}
     if name == "min_probability" and fault["type"] != "extra_forbidden":
         return Message("{name} must be a number from 0 to 1.", **facts)
+    if name == "top" and fault["type"] != "extra_forbidden":
+        return Message("{name} must be a whole number from 1.", **facts)
     by_type = {
         "missing": Message("{name} is missing.", **facts),
         "extra_forbidden": Message("{name} is not a known key.", **facts),

@@ -30,7 +30,7 @@ from korean_cbow.errors import InputError
 from korean_cbow.server import limits, upload_job
 from korean_cbow.server.guard import worded
 from korean_cbow.server.limits import MAX_UPLOAD_BYTES, MB, UploadTooLargeError
-from korean_cbow.server.schemas import UploadOptions, body_chunks
+from korean_cbow.server.schemas import UploadOptions, body_chunks, ranks_asked
 from korean_cbow.server.upload_job import Labelled, UploadJob
 from korean_cbow.tables.annotate import Annotate
 from korean_cbow.tables.read.source import NamedPath, file_ending
@@ -71,6 +71,7 @@ async def label(
             "Send the file as the whole body, not as a form: {example}",
             example="curl --data-binary @FILE",
         )
+    ranks = ranks_asked(request.app.state.model, options.top, limits.MAX_UPLOAD_RANKS)
     # The user's name is only ever shown. On disk, a plain ending is all that is kept of it.
     name = PureWindowsPath(options.name).name or "upload"
     ending = file_ending(name) if re.fullmatch(r"\.[a-z]{1,10}", file_ending(name)) else ""
@@ -89,7 +90,7 @@ async def label(
     counts = Counter[Any]()
 
     def classify(texts: list[str]) -> dict[str, list[Any]]:
-        found = request.app.state.model.classify(texts, options.min_probability)
+        found = request.app.state.model.classify(texts, options.min_probability, **ranks)
         lists = (each or [None] for each in found.get("labels", ()))
         counts.update(chain(found.get("label", ()), *lists))
         return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.messages import Message
 from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
+from korean_cbow.tables.layout.names import ranked_kind
 from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Column, unique_names
 from korean_cbow.tables.texts import column_texts, open_texts, whole_batches
@@ -30,8 +32,8 @@ class AnnotatedBatch:
     def joined(self, labels: Sequence[Any] = ()) -> Batch:
         """The input's columns, then the results, under names that the input does not use."""
         names = result_names(self.rows.names, list(self.results))
-        types = result_types(labels)
-        columns = [_result_column(values, types.get(name)) for name, values in self.results.items()]
+        types = result_types(labels, list(self.results))
+        columns = list(map(_result_column, self.results.values(), types))
         objects = self.rows.json_objects
         if objects:
             pairs = zip(objects, json_objects(names, columns), strict=True)
@@ -89,25 +91,28 @@ def annotate_batches(
 
 
 def result_names(taken: Sequence[str], names: Sequence[str]) -> list[str]:
-    """`label`, or if the input has one `predicted_label`, then `predicted_label_2` and so on."""
+    """`label`, or if the input has one `predicted_label`, then `predicted_label_2` and so on.
+
+    The ranks of `top` are renamed together, so that none seems to go on from an earlier run's.
+    """
     used, chosen = {tidy(name).casefold() for name in taken}, []
-    for name in names:
-        free, number = name, 0
-        while free.casefold() in used:
+    for _, run in groupby(names, lambda name: bool(ranked_kind(name)) or name):
+        free, number = (group := list(run)), 0
+        while not used.isdisjoint(map(str.casefold, free)):
             number += 1
-            free = f"predicted_{name}" if number == 1 else f"predicted_{name}_{number}"
-        used.add(free.casefold())
-        chosen.append(free)
+            free = [f"predicted_{name}" + f"_{number}" * (number > 1) for name in group]
+        used.update(map(str.casefold, free))
+        chosen += free
     return chosen
 
 
-def result_types(labels: Sequence[Any]) -> dict[str, pa.DataType]:
+def result_types(labels: Sequence[Any], names: Sequence[str]) -> list[pa.DataType | None]:
     """The type of each result column, which a batch with no answer at all cannot show.
 
     With no labels to go by, theirs is Arrow's null type, which any other batch's type replaces.
     """
     label = typed_array(labels).type
-    return {
+    types = {
         "label": label,
         "labels": pa.list_(label),
         "probability": pa.float64(),
@@ -115,6 +120,7 @@ def result_types(labels: Sequence[Any]) -> dict[str, pa.DataType]:
         "reason": pa.string(),
         "cluster": pa.int64(),
     }
+    return [types.get(ranked_kind(name) or name) for name in names]
 
 
 def _result_column(values: Any, kind: pa.DataType | None) -> Column:

@@ -59,13 +59,13 @@ def watched(classifier, tmp_path_factory):
             record("arrived")
             vars(self).update(state)
 
-        def classify(self, texts, min_probability=0.0):
+        def classify(self, texts, *options):
             if texts:
                 record(f"threads{core_count()}")
             if self.fatal_text in texts and not self.pids("killed"):
                 record("killed")
                 psutil.Process().kill()
-            return super().classify(texts, min_probability)
+            return super().classify(texts, *options)
 
         @staticmethod
         def pids(kind):

@@ -23,12 +23,12 @@ def plain(column):
 def test_results_and_metadata_match_the_local_ones(client, table, kind, request):
     model = request.getfixturevalue(kind)
     frame = dd.from_pandas(table[["text"]], npartitions=6)
-    lazy = label_dask_frame(model, frame, min_probability=0.9)
+    lazy = label_dask_frame(model, frame, min_probability=0.9, top=2)
     result = lazy.compute(scheduler=client)
     assert_eq(lazy, result, scheduler="sync", sort_results=False)
     assert result.dtypes.equals(lazy.dtypes)
     assert result.index.equals(table.index)
-    for name, values in model.model_.classify(table.text.fillna("").tolist(), 0.9).items():
+    for name, values in model.model_.classify(table.text.fillna("").tolist(), 0.9, 2).items():
         assert plain(result[name]) == values
 
 

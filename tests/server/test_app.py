@@ -28,6 +28,38 @@ def test_predict_answers_as_the_command_does(either, cli, least):
     assert answer.json()[2]["reason"] == "no known token"
 
 
+def test_top_answers_as_the_command_does(either, cli):
+    answer = either.http.post("/predict", json={"texts": TEXTS, "top": 999}).json()
+    assert answer == cli("predict", "-m", either.model, "--top", 999, "--json", *TEXTS).json_lines
+    assert len(answer[0]["top"]) == len(either.http.get("/health").json()["labels"])
+
+
+def test_top_labels_an_upload(server):
+    rows = server.http.post("/label?name=a.txt&format=json&top=1", content="최고의 영화").json()
+    assert rows[0]["top_1_label"] == rows[0]["label"] == "긍정"
+
+
+@pytest.mark.parametrize("top", [0, 1.5, True, "x"])
+def test_a_bad_top_is_refused(server, top):
+    for answer in (
+        server.http.post("/predict", json={"texts": [], "top": top}),
+        server.http.post(f"/label?top={top}", content="꿀잼"),
+    ):
+        assert answer.status_code == 422
+        assert "top must be a whole number" in answer.json()["detail"]
+
+
+def test_top_cannot_make_an_answer_huge(classifier, monkeypatch):
+    monkeypatch.setattr("korean_cbow.server.app.MAX_RANKED", 5)
+    monkeypatch.setattr(limits, "MAX_UPLOAD_RANKS", 1)
+    http = TestClient(create_app(classifier, None))
+    for answer in (
+        http.post("/predict", json={"texts": TEXTS, "top": 2}),
+        http.post("/label?top=2", content="꿀잼"),
+    ):
+        assert (answer.status_code, "at most 1" in answer.json()["detail"]) == (413, True)
+
+
 @pytest.mark.parametrize("label", [None, "부정"])
 def test_explain_answers_as_the_command_does(either, cli, label):
     answer = either.http.post("/explain", json={"texts": TEXTS, "label": label})
@@ -50,11 +82,11 @@ def test_health_names_the_labels(server):
 def test_openapi_describes_the_real_answers(either):
     api = either.http.get("/openapi.json").json()
     assert set(api["paths"]) == {"/predict", "/explain", "/label", "/health"}
-    for path in ("/predict", "/explain"):
+    for path, more in (("/predict", {"top": 1}), ("/explain", {})):
         route = api["paths"][path]["post"]
         asked = route["requestBody"]["content"]["application/json"]["schema"]
         texts = asked["properties"]["texts"]["examples"][0]
-        answer = either.http.post(path, json={"texts": texts})
+        answer = either.http.post(path, json={"texts": texts, **more})
         items = route["responses"]["200"]["content"]["application/json"]["schema"]["items"]
         name = items["$ref"].rpartition("/")[2]
         assert list(api["components"]["schemas"][name]["properties"]) == list(answer.json()[0])

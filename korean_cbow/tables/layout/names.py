@@ -51,6 +51,8 @@ _DATE_NAMES = re.compile("date|time|month|(?:^|ed)at$|날짜|일자|일시|시�
 LABELLED_BY, BY_USER, BY_MODEL = "labelled_by", "user", "model"
 # The two columns that `predict` adds, side by side.
 _PREDICTIONS = re.compile("(?:predicted)?labels? (?:predicted)?probabilit(?:y|ies)")
+# Those that `predict --top` adds. The number tells them from a user's own `top_label`.
+_RANKED = re.compile(r"(?:predicted_)?top_\d+_(label|probability)(?:_\d+)?")
 _NOISE = re.compile(r"\(.*\)|[\s\d_.:#*-]")
 _PATH = re.compile(r"[\w-]+(?:\.[^\W\d][\w-]*)+")  # Into nested data, where the last key names it.
 _LONGEST_NAME = 40  # A longer cell is a text, and is not worth matching against the patterns.
@@ -78,7 +80,12 @@ def is_known_name(name: str) -> bool:
 
 
 def is_other_name(name: str) -> bool:
-    return bool(OTHER_NAMES.fullmatch(_name_key(name)))
+    return bool(OTHER_NAMES.fullmatch(_name_key(name)) or ranked_kind(name))
+
+
+def ranked_kind(name: str) -> str | None:
+    """Whether a column of `predict --top` holds a `label` or a `probability`; None for others."""
+    return found[1] if (found := _RANKED.fullmatch(name)) else None
 
 
 def is_labelled_by(name: str) -> bool:
