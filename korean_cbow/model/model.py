@@ -43,6 +43,8 @@ class Model:
     kept_labels: list[Any] = field(default_factory=list)
     kept_search: Callable[[Tokenized], np.ndarray] | None = field(default=None, init=False)
     is_bundled: bool = field(default=False, init=False)  # As shipped, with nothing added.
+    # Its score in training. `replace` does not copy this, so no changed model claims it.
+    held_out: dict[str, Any] | None = field(default=None, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"kept_search": None}

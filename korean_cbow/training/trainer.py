@@ -12,6 +12,7 @@ from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.fit_cache import FitCache
+from korean_cbow.training.held_out import held_out_score
 from korean_cbow.training.marking import find_phrases
 from korean_cbow.training.parts.base import FittedPart
 from korean_cbow.training.plan import Plan, resolve
@@ -64,7 +65,7 @@ class Trainer:
             boosts = fit_boosts(probabilities, targets, recipe.class_weight)
 
         learned = {k: v for each in parts for k, v in each.learned.items()} | best.learned
-        return Model(
+        model = Model(
             encoder=Encoder(plan.tokenizer, [each.part for each in parts]),
             references=best.references,
             labels=targets.labels,
@@ -77,6 +78,8 @@ class Trainer:
             kept_texts=list(self.texts) if recipe.keep_sentences else [],
             kept_labels=targets.given() if recipe.keep_sentences else [],
         )
+        model.held_out = held_out_score(best, held_out, model.confidence)
+        return model
 
     def _plans(self, recipe: Recipe) -> list[Plan]:
         """Those for the held-out texts to choose among: without the unlabelled texts, and with."""

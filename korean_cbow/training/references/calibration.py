@@ -28,6 +28,9 @@ class FittedReferences:
     held_out_logits: np.ndarray  # (held-out texts, labels)
     merit: float = 0.0  # Higher is better, among references of one kind.
     learned: dict[str, Any] = field(default_factory=dict)  # For the model's recipe to show.
+    # If the references learned much from the held-out texts: some rows of those, and their logits
+    # from references that did not.
+    cross_validated: tuple[np.ndarray, np.ndarray] | None = None
 
 
 @dataclass(frozen=True)

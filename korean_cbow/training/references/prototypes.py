@@ -31,7 +31,7 @@ def fit_prototypes(
     scores = (supervised.reshape(len(targets), *bias.shape) + bias).swapaxes(0, 1) @ axes.T
     standardise = _standardiser(others)
     features = others @ standardise[:-1] + standardise[-1]
-    penalty, loss = _best_penalty(scores, features, targets)
+    penalty, loss, unseen = _best_penalty(scores, features, targets)
     fit = calibrate(scores, targets, features, penalty)
     if not features.size:  # So few parameters that the loss on the same texts hardly flatters.
         loss = log_loss(fit.logits(scores, features), targets) / max(len(targets), 1)
@@ -49,7 +49,7 @@ def fit_prototypes(
         added[..., -1] += planes[..., -1]
         affine = affine + added
     prototypes = Prototypes.from_affine(affine[..., :-1], affine[..., -1])
-    return FittedReferences(prototypes, prototypes.logits(held_out), -loss)
+    return FittedReferences(prototypes, prototypes.logits(held_out), -loss, cross_validated=unseen)
 
 
 def after_update(
@@ -93,22 +93,26 @@ def _standardiser(others: np.ndarray) -> np.ndarray:
 
 def _best_penalty(
     scores: np.ndarray, features: np.ndarray, targets: Targets
-) -> tuple[float, float]:
-    """How far to trust the features, and the mean log loss that it gives, by cross-validation."""
+) -> tuple[float, float, tuple[np.ndarray, np.ndarray] | None]:
+    """How far to trust the features, by cross-validation; the mean log loss that it gives; and
+    the rows tested, with their logits."""
     if not features.shape[1] or len(targets) < 20:
-        return _PENALTIES[1], np.inf
+        return _PENALTIES[1], np.inf, None
     folds = np.arange(len(targets)) % 4
 
-    def loss(penalty: float) -> float:
-        total = 0.0
+    def tested(penalty: float) -> tuple[np.ndarray, np.ndarray]:
+        rows, logits = [], []
         for fold in range(4 if len(targets) < 5_000 else 1):
             rest, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
             fit = calibrate(scores[:, rest], targets[rest], features[rest], penalty)
-            total += log_loss(fit.logits(scores[:, held], features[held]), targets[held])
-        return total / (len(targets) if fold else len(held))
+            rows.append(held)
+            logits.append(fit.logits(scores[:, held], features[held]))
+        return np.concatenate(rows), np.vstack(logits)
 
-    losses = thread_map(loss, _PENALTIES)
-    return _PENALTIES[int(np.argmin(losses))], min(losses)
+    tests = thread_map(tested, _PENALTIES)
+    losses = [log_loss(logits, targets[rows]) / len(rows) for rows, logits in tests]
+    best = int(np.argmin(losses))
+    return _PENALTIES[best], losses[best], tests[best]
 
 
 def _fit_planes(logits: np.ndarray, features: np.ndarray, targets: Targets) -> np.ndarray:
