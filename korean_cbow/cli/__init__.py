@@ -25,6 +25,7 @@ COMMANDS = {
     "train": ("train:train", "Train a model and save it."),
     "predict": ("predict:predict", "Label sentences or a file."),
     "explain": ("explain:explain", "Show what pushed a sentence toward its label."),
+    "info": ("info:info", "Show a model's labels, recipe, score and fingerprint."),
     "compare": ("compare:compare", "Rank tokenizers, embeddings and weightings on one split."),
     "tune": ("tune:tune", "Search for the best recipe within a time budget."),
     "check": ("check:check", "Audit a labelled file before training."),

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from korean_cbow.model.explain import TOP_PHRASES, Explanation, explain, marking_phrases
 from korean_cbow.model.file import load_model, save_model
+from korean_cbow.model.info import model_info
 from korean_cbow.model.model import Model
 from korean_cbow.model.restricted import Only, label_numbers, restricted
 from korean_cbow.sentences.parts import WordSum
@@ -168,6 +169,10 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
     def phrases(self, top: int = TOP_PHRASES) -> dict[Any, list[tuple[str, float]]]:
         """For each label, the phrases that most mark it."""
         return marking_phrases(self._model, top)
+
+    def info(self) -> dict[str, Any]:
+        """Its `labels`, `recipe`, `rows`, `held_out` score and `fingerprint`, among others."""
+        return model_info(self._model)
 
     def save(self, path: str | os.PathLike[str], quantize: bool = False) -> None:
         """Write one file, atomically. `quantize` stores vectors in one byte a number."""

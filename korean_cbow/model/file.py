@@ -1,12 +1,15 @@
 """The model file. docs/files.md describes its layout."""
 
+import hashlib
+import json
 import os
+from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from korean_cbow.array_file import Arrays, read_arrays, write_arrays
+from korean_cbow.array_file import Arrays, Meta, read_arrays, write_arrays
 from korean_cbow.bundled import SENTIMENT_MODEL, names_bundled
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
@@ -23,12 +26,39 @@ _AS_JSON = (
     *("labels", "choices", "given", "text_count", "takes_matrix"),
     *("corrections", "kept_texts", "kept_labels"),
 )
+_FINGERPRINT_DIGITS = 16
+
+
+class Saved(NamedTuple):
+    model: Model
+    format_version: int
+    package_version: str | None  # None if the file does not record it.
 
 
 def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = False) -> None:
     """Write atomically. `quantize` stores the token vectors and weights in one byte a number."""
     if not all(isinstance(label, str | int | float) for label in model.labels):
         raise InputError("Only labels that are strings, numbers or booleans can be saved.")
+    arrays, meta = _content(model)
+    for name in {n for part in model.encoder.parts for n in part.quantisable if quantize}:
+        if name in arrays and arrays[name].dtype.kind == "f":
+            arrays[name], arrays[f"{name}.levels"] = _quantised(arrays[name])
+    meta |= {"held_out": whole_of(model).held_out, "saved_by": _package_version()}
+    write_arrays(path, "model", FORMAT_VERSION, arrays, meta)
+
+
+def fingerprint(model: Model) -> str:
+    """A hash of the model's content, which does not depend on the file that it came from."""
+    arrays, meta = _content(model)
+    meta["tokenizer"] = meta["tokenizer"] | {"dictionary": None}  # This machine's version.
+    shapes = {name: (array.dtype.name, array.shape) for name, array in arrays.items()}
+    digest = hashlib.sha256(json.dumps([meta, shapes], sort_keys=True, default=repr).encode())
+    for name in sorted(arrays):
+        digest.update(np.ascontiguousarray(arrays[name]).data)
+    return digest.hexdigest()[:_FINGERPRINT_DIGITS]
+
+
+def _content(model: Model) -> tuple[Arrays, Meta]:
     only, model = model.labels, whole_of(model)
     parts, names = model.encoder.parts, {kind: name for name, kind in PARTS.items()}
     meta = {name: getattr(model, name) for name in (*_AS_JSON, "phrases")}
@@ -46,20 +76,27 @@ def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = Fals
     for group, values in groups.items():
         arrays |= {f"{group}/{k}": v for k, v in values.items() if isinstance(v, np.ndarray)}
         meta[group] = {k: v for k, v in values.items() if not isinstance(v, np.ndarray)}
-    for name in {name for part in parts for name in part.quantisable if quantize} & set(arrays):
-        if arrays[name].dtype.kind == "f":
-            arrays[name], arrays[f"{name}.levels"] = _quantised(arrays[name])
-    write_arrays(path, "model", FORMAT_VERSION, arrays, meta)
+    return arrays, meta
+
+
+def _package_version() -> str | None:
+    from importlib.metadata import distributions  # Slow to import, and loading has no need of it.
+
+    return next((found.version for found in distributions(name="korean-cbow")), None)
 
 
 def load_model(
     path: str | os.PathLike[str] | None = None, tokenizer: SplitFunction | None = None
 ) -> Model:
     """Read a model, by default the bundled one. `tokenizer` is for one made with a function."""
+    return read_model(path, lambda config: tokenizer_from_config(config, tokenizer)).model
+
+
+def read_model(path: str | os.PathLike[str] | None, make_tokenizer: Callable[[Meta], Any]) -> Saved:
     if path is None or names_bundled(path):
         path = SENTIMENT_MODEL
     arrays, meta = read_arrays(path, "model", FORMAT_VERSION)
-    if "parts" not in meta:
+    if is_format_1 := "parts" not in meta:
         _migrate_format_1(meta)
     for name, array in arrays.items():
         group, _, key = name.partition("/")
@@ -70,15 +107,16 @@ def load_model(
         check_name("part", name, PARTS)
     parts = [PARTS[name].from_arrays(meta) for name in meta["parts"]]
     model = Model(
-        encoder=Encoder(tokenizer_from_config(meta["tokenizer"], tokenizer), parts),
+        encoder=Encoder(make_tokenizer(meta["tokenizer"]), parts),
         references=Vote(**meta["vote"]) if "vote" in meta else Prototypes(**meta["prototypes"]),
         priors=arrays["priors"],
         confidence=Confidence(**meta["confidence"]),
         phrases=[[(phrase, score) for phrase, score in found] for found in meta["phrases"]],
         **{name: meta[name] for name in _AS_JSON},
     )
-    model.is_bundled = path == SENTIMENT_MODEL
-    return restricted(model, meta.get("only"))
+    model.is_bundled, model.held_out = path == SENTIMENT_MODEL, meta.get("held_out")
+    version = 1 if is_format_1 else FORMAT_VERSION
+    return Saved(restricted(model, meta.get("only")), version, meta.get("saved_by"))
 
 
 def _migrate_format_1(meta: dict[str, Any]) -> None:

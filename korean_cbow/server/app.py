@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse
 
 from korean_cbow.errors import InputError
 from korean_cbow.model import explain as explaining
+from korean_cbow.model.file import fingerprint
 from korean_cbow.model.model import Model, as_records
 from korean_cbow.model.restricted import Only, restricted, whole_of
 from korean_cbow.report.colours import label_colours
@@ -38,6 +39,7 @@ def create_app(
     app = base_app(hosts, "index.html", "/openapi.json")
     app.add_exception_handler(RequestValidationError, _refuse_query)
     app.state.model, app.state.threads = model, ThreadPoolExecutor(_THREADS)
+    app.state.fingerprint = fingerprint(model) if isinstance(model, Model) else None
     app.state.upload_turn = asyncio.Lock()
     app.include_router(_api(model))
     facts = {
@@ -79,10 +81,10 @@ async def explain(request: Request) -> Response:
 
 
 async def health(request: Request) -> schemas.Health:
-    """Say that the server is up, and which labels it gives."""
-    model = request.app.state.model
+    """Say that the server is up, which model it has, and which labels it gives."""
+    model, known_as = request.app.state.model, request.app.state.fingerprint
     labels, multi_label = getattr(model, "labels", []), getattr(model, "multi_label", False)
-    return schemas.Health(status="ok", labels=labels, multi_label=multi_label)
+    return schemas.Health(status="ok", labels=labels, multi_label=multi_label, fingerprint=known_as)
 
 
 def _predictions(model: Classifier, body: bytes) -> list[dict[str, Any]]:

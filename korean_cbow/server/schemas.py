@@ -91,6 +91,7 @@ class Health(BaseModel):
     status: Literal["ok"]
     labels: list[Label]
     multi_label: bool
+    fingerprint: str | None = Field(description="As `korean-cbow info` gives it.")
 
 
 class ColumnChoice(BaseModel):

@@ -74,8 +74,9 @@ def test_no_texts_give_no_results(either, path):
     assert either.http.post(path, json={"texts": []}).json() == []
 
 
-def test_health_names_the_labels(server):
+def test_health_names_the_labels_and_the_model(server, cli):
     expected = {"status": "ok", "labels": ["긍정", "부정"], "multi_label": False}
+    expected["fingerprint"] = cli("info", server.model, "--json").json["fingerprint"]
     assert server.http.get("/health").json() == expected
 
 
