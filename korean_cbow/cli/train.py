@@ -1,6 +1,6 @@
 """`korean-cbow train`."""
 
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,18 +31,36 @@ Files = Annotated[
     list[Path] | None,
     Parameter(name="--train", help="Labelled files. For a text in several, the last one counts."),
 ]
+_FIRST, _MORE = Parameter(group="Parameters"), Parameter(group="More options")
+
+
+# These two only bring the options that most users need to the top of the help.
+@Parameter(name="*", group="Input")
+@dataclass(frozen=True, kw_only=True)
+class _InputOptions(InputOptions):
+    text_column: Annotated[list[str] | None, _FIRST] = None
+    label_column: Annotated[str | None, _FIRST] = None
+    ratings: Annotated[str | None, _FIRST] = None
+    multi_label: Annotated[bool, _FIRST] = False
+
+
+@Parameter(name="*", group="Recipe")
+@dataclass(frozen=True, kw_only=True)
+class _RecipeOptions(RecipeOptions):
+    preset: Annotated[str | None, _FIRST] = None
+    class_weight: Annotated[str | None, _FIRST] = None
 
 
 def train(
     files: Files = None,
     *,
     output: ModelOutput,
-    dataset: Dataset = None,
-    start_from: str | None = None,
-    keywords: Path | None = None,
-    quantize: bool = False,
-    recipe: RecipeOptions = RecipeOptions(),
-    reading: InputOptions = InputOptions(),
+    reading: _InputOptions = _InputOptions(),
+    recipe: _RecipeOptions = _RecipeOptions(),
+    start_from: Annotated[str | None, _MORE] = None,
+    keywords: Annotated[Path | None, _MORE] = None,
+    dataset: Annotated[Dataset, _MORE] = None,
+    quantize: Annotated[bool, _MORE] = False,
 ) -> None:
     """Train a model and save it.
 
@@ -56,7 +74,7 @@ def train(
     quantize
         Store vectors in one byte a number, for a smaller file.
     """
-    if start_from and recipe != RecipeOptions():
+    if start_from and recipe != _RecipeOptions():
         raise InputError("--start-from keeps that model's recipe, so it takes no recipe options.")
     built = recipe.build()
     if keywords:

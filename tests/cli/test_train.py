@@ -13,6 +13,12 @@ def saved(tmp_path):
     return save
 
 
+def test_the_help_opens_with_the_few_options_that_matter(cli):
+    first, rest = cli("train", "--help").out.split("Input", 1)
+    assert all(name in first for name in ("--output", "--label-column", "--preset", "stars"))
+    assert all(name in rest and name not in first for name in ("--sif-a", "--quantize", "--sheet"))
+
+
 def test_a_later_file_corrects_the_copies_in_earlier_ones(cli, saved, sample, tmp_path):
     old = pd.concat([sample, *[pd.DataFrame({"text": ["OST 최고"], "label": ["긍정"]})] * 3])
     fixes = pd.DataFrame({"문장": ["ost최고", "OST 최고?"], "정답": ["부정", "부정"]})
