@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -23,7 +22,7 @@ from korean_cbow.tables.keywords import Keywords, read_keywords
 from korean_cbow.text.taggers.function import SplitFunction
 from korean_cbow.training.keywords import fit_from_keywords
 from korean_cbow.training.recipe import EMBEDDINGS, Recipe, VectorSource
-from korean_cbow.training.targets import is_indicator, label_rows
+from korean_cbow.training.targets import pairs_as_sets, weighted_examples
 from korean_cbow.training.trainer import Trainer
 from korean_cbow.training.update import updated
 
@@ -119,7 +118,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         known = () if classes is None else list(classes)
         if not hasattr(self, "model_"):
             return self._start(X, y, sample_weight, known)
-        return self._adopt(updated(self.model_, X, y, sample_weight, known), y)
+        return self._adopt(updated(self.model_, X, self._as_meant(y), sample_weight, known), y)
 
     def predict(self, X: Any, only: Only = None) -> np.ndarray:
         """Always one of `classes_`: by the priors, if a text gives no evidence. See `classify`.
@@ -157,10 +156,9 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, only: Only = None) -> float:
         """Accuracy; with several labels a text, the share of texts that get exactly theirs."""
-        if not self._model.multi_label or self.model_.takes_matrix:
-            return float(accuracy_score(y, self.predict(X, only), sample_weight=sample_weight))
-        pairs = zip(self.predict(X, only), label_rows(y)[0], strict=True)
-        return float(np.average([set(a) == set(b) for a, b in pairs], weights=sample_weight))
+        model = restricted(self._model, only)
+        texts, truth, _ = weighted_examples(X, self._as_meant(y), sample_weight, model.labels)
+        return truth.accuracy(model.decide(texts), model.labels)
 
     def explain(self, text: str, label: Any = None, only: Only = None) -> Explanation:
         """Which parts of the text pushed toward `label` (by default the one it gets), or away."""
@@ -212,15 +210,24 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         return self.model_
 
     def _start(self, X: Any, y: Any, sample_weight: Any, known: Any) -> Self:
-        model = Trainer(X, y, sample_weight, known).fit(Recipe(**self.get_params(deep=False)))
-        model.takes_matrix = is_indicator(y)
+        trainer = Trainer(X, y, sample_weight, known)
+        model = trainer.fit(Recipe(**self.get_params(deep=False)))
+        model.takes_matrix = trainer.targets.from_matrix
         return self._adopt(model, y)
+
+    def _as_meant(self, y: Any) -> Any:
+        takes_lists = self.model_.multi_label and not self.model_.takes_matrix
+        return pairs_as_sets(y) if takes_lists else y
 
     def _adopt(self, model: Model, y: Any = None) -> Self:
         self.model_ = model
         self.classes_ = np.array(model.labels, object if isinstance(model.labels[0], str) else None)
         dtype = getattr(y, "dtype", None)
-        if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+        if (
+            isinstance(dtype, np.dtype)
+            and dtype.kind in "iuf"
+            and self.classes_.dtype.kind in "iuf"
+        ):
             narrowed = self.classes_.astype(dtype)
             self.classes_ = narrowed if (narrowed == self.classes_).all() else self.classes_
         return self

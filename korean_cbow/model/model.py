@@ -9,6 +9,7 @@ import numpy as np
 
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
+from korean_cbow.model.labels import label_finder
 from korean_cbow.model.ranking import check_top, nested_ranks, ranked_columns
 from korean_cbow.model.references import Prototypes, Vote
 from korean_cbow.parallel import slices
@@ -63,9 +64,9 @@ class Model:
 
     def label_number(self, label: Any) -> int:
         """A command line can only give the label's name, so that will do."""
-        names = [str(name) for name in self.labels]
-        check_name("label", str(label), names)
-        return names.index(str(label))
+        name, names = str(label_finder(self.labels)(str(label))), list(map(str, self.labels))
+        check_name("label", name, names)
+        return names.index(name)
 
     def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
         """The direction, then the constant, that set the label against its rival."""

@@ -42,9 +42,14 @@ def create_app(
     app.state.fingerprint = fingerprint(model) if isinstance(model, Model) else None
     app.state.upload_turn = asyncio.Lock()
     app.include_router(_api(model))
+    every = getattr(whole_of(model), "labels", [])
+    colours = label_colours(every)
     facts = {
         "labels": [str(label) for label in getattr(model, "labels", [])],
-        "colours": list(label_colours(getattr(whole_of(model), "labels", [])).items()),
+        # Counts name a label as Python prints it, and answers as JavaScript does: True, true.
+        "colours": [
+            (name, colours[str(it)]) for it in every for name in dict.fromkeys([str(it), it])
+        ],
         "isBundled": getattr(whole_of(model), "is_bundled", False),
     }
     add_module(app, "model.js", facts)

@@ -14,6 +14,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from korean_cbow.analysis.intervals import wilson_interval
+from korean_cbow.model.labels import label_finder
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import near_copy_groups
@@ -31,7 +32,9 @@ def answer(
 ) -> pd.DataFrame:
     """The examples with `predicted`, `probability` and `correct`. Labels become strings, as a
     file's are. No answer is a wrong answer."""
-    truths = [_strings(label) for label in examples.label]
+    find = label_finder(model.labels)
+    own = (list(map(find, it)) if isinstance(it, list) else find(it) for it in examples.label)
+    truths = list(map(_strings, own))
     texts = examples.text.tolist()
     answers, probabilities, _ = model.classify(tokenized or texts, min_probability).values()
     predicted = [_strings(label) for label in answers]

@@ -5,7 +5,7 @@ import { watchSentence } from "./sentence.js";
 
 const SHOWN_LABELS = 12;
 
-for (const [label, colour] of MODEL.colours) COLOURS.set(label, colour);
+for (const [label, colour] of MODEL.colours) COLOURS.set(String(label), colour);
 startPage();
 watchSentence();
 watchFiles();

@@ -21,6 +21,7 @@ from korean_cbow.tables.layout.profile import NESTED, NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
 
 LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
+_Items = tuple[str, ...] | None
 _EXCEL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d\.\d+[eE]\+0\d")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""")
@@ -48,8 +49,9 @@ class LabelColumn:
         self.faults: dict[LabelCell, Term] = {}  # Why a cell gives no label.
         different = dict.fromkeys(self.cells)
         joiner = _find_joiner([tidy(cell) for cell in different if isinstance(cell, str)])
-        for cell in different:
-            found = _split(cell, "," * multi_label + joiner)
+        items = {cell: _split(cell, "," * multi_label + joiner) for cell in different}
+        for cell, listed in _marked_places(items).items():
+            found = listed and tuple(dict.fromkeys(listed))
             if found is None or not (found or multi_label):
                 self.faults[cell] = Term("blank label")
             elif cell in _EXCEL_ERRORS:
@@ -113,7 +115,7 @@ def _key(value: Any) -> LabelCell:
     return tuple(map(cell_text, value)) if is_flat else cell_text(value)
 
 
-def _split(cell: LabelCell, joiners: str) -> tuple[str, ...] | None:
+def _split(cell: LabelCell, joiners: str) -> _Items:
     """The labels in a cell. None for a blank cell; an empty list says that no label applies."""
     if isinstance(cell, tuple):
         items: Sequence[str] = cell
@@ -125,7 +127,19 @@ def _split(cell: LabelCell, joiners: str) -> tuple[str, ...] | None:
         items = ["".join(groups) for groups in _PRINTED_ITEM.findall(text)]
     else:
         items = re.split(f"[{joiners}]", text) if joiners else [text]
-    return tuple(dict.fromkeys(filter(None, map(clean_label, items))))
+    return tuple(filter(None, map(clean_label, items)))
+
+
+def _marked_places(cells: dict[LabelCell, _Items]) -> dict[LabelCell, _Items]:
+    """Lists of zeros and ones, all of one length, are a matrix. Its labels count from 0."""
+    rows = [row for row in cells.values() if row is not None]
+    are_marks = all(1 < len(row) == len(rows[0]) and set(row) <= {"0", "1"} for row in rows)
+    if not are_marks or rows == [("0", "1")]:  # That alone is likelier two labels.
+        return cells
+    return {
+        cell: row and tuple(str(place) for place, mark in enumerate(row) if mark == "1")
+        for cell, row in cells.items()
+    }
 
 
 def _find_joiner(cells: list[str]) -> str:
