@@ -8,8 +8,8 @@ from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.labelling.session import Labelling
 from korean_cbow.messages import Message, Option
 from korean_cbow.tables.annotate import AnnotatedBatch
+from korean_cbow.tables.examples import checked_labels
 from korean_cbow.tables.keywords import Keywords
-from korean_cbow.tables.layout.labels import LabelColumn, label_cells
 from korean_cbow.tables.table import Batch
 from korean_cbow.tables.texts import column_texts, read_whole
 from korean_cbow.tables.write import check_output, write_batches
@@ -40,7 +40,7 @@ class LabellingFile:
         text_at = columns.choose_texts(reading.get("text_column"), at, Option("text_column"))
         texts, given = column_texts(columns, columns.table.first, text_at), []
         if at is not None:
-            column = LabelColumn(label_cells(columns, at), None, multi_label)
+            column = checked_labels(columns, texts, [*text_at, at], multi_label=multi_label)
             given = [column.labels.get(cell) for cell in column.cells]
         labelling = Labelling(
             texts, record_path(output), labels, given=given, multi_label=multi_label

@@ -158,6 +158,30 @@ def read_labelled(
     return pd.DataFrame({"text": texts, "label": chosen}), report
 
 
+def checked_labels(
+    columns: Columns,
+    texts: list[str],
+    used: list[int],
+    scale: RatingScale | None = None,
+    multi_label: bool | None = None,
+) -> LabelColumn:
+    """The labels in the last `used` column, read as for training, but with every row in its place.
+
+    A repeated header or a total has a blank label. With `multi_label` None, the cells decide.
+    """
+    cells = label_cells(columns, used[-1])
+    labels = LabelColumn(cells, scale, bool(multi_label))
+    if multi_label is None and labels.find_several(labels.cells):
+        labels = LabelColumn(cells, scale, True)
+    labels.cells = kept = list(labels.cells)
+    for at, reason in _faults(columns.sample, texts, labels, used).items():
+        if reason.template != "blank text":  # Stars with no words still count in a share.
+            kept[at] = ""
+    labels.labels = {it: labels.labels[it] for it in dict.fromkeys(kept) if it in labels.labels}
+    labels.take([cell for cell in kept if cell in labels.labels], columns, used[-1])
+    return labels
+
+
 def with_unlabelled(examples: pd.DataFrame, report: ReadReport) -> pd.DataFrame:
     """The labelled texts, then those with a blank label, whose label is missing."""
     if not report.unlabelled:

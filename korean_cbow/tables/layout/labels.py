@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Any
 
 from korean_cbow.errors import InputError
@@ -65,6 +66,12 @@ class LabelColumn:
             else:
                 self.labels[cell] = (label,)
 
+    def find_several(self, cells: Sequence[LabelCell]) -> str | None:
+        """An example of these cells that holds several labels, if one plainly does."""
+        used = [self.labels[cell] for cell in dict.fromkeys(cells) if cell in self.labels]
+        several = (",".join(found) for found in used if found[1:])
+        return next(several, _find_combination(dict.fromkeys(chain.from_iterable(used))))
+
     def take(self, cells: Sequence[LabelCell], columns: Columns, at: int) -> list[Any]:
         """The labels of the kept cells, unless the column cannot be what the user meant."""
         used = {cell: self.labels[cell] for cell in dict.fromkeys(cells)}
@@ -77,8 +84,7 @@ class LabelColumn:
                 "path with {option.label_column}, or save the labels in a column of their own.",
                 **facts,
             )
-        several = (",".join(found) for found in used.values() if found[1:])
-        if not self.multi_label and (example := next(several, _find_combination(different))):
+        if not self.multi_label and (example := self.find_several(cells)):
             raise InputError(
                 "In {file}, {column} has several labels in a row, such as {example!r}. "
                 "Read it with {option.multi_label}.",
