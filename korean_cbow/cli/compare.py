@@ -2,21 +2,26 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
 import pandas as pd
 from cyclopts import Parameter
 from rich.cells import cell_len
 
 from korean_cbow.analysis.comparison import Comparison, compare_recipes
+from korean_cbow.analysis.comparison.saved_models import saved_models
+from korean_cbow.analysis.evaluation import Trial
 from korean_cbow.analysis.recipe_grid import recipe_grid
 from korean_cbow.cli.data_options import DataOptions
-from korean_cbow.cli.input_options import InputOptions
+from korean_cbow.cli.input_options import InputOptions, OnlyLabels
 from korean_cbow.cli.output import heading, note, output_width, print_result, print_table, say
 from korean_cbow.cli.recipe_options import RecipeOptions, key_values
 from korean_cbow.cli.result_options import ReportPath, TablePath, check_outputs, save_report
 from korean_cbow.embeddings.builders import BUILDERS, installed_builders
+from korean_cbow.errors import InputError
 from korean_cbow.messages import translate
-from korean_cbow.report.formatting import ranking, ranking_notes, verdicts
+from korean_cbow.report.formatting import verdicts
+from korean_cbow.report.ranking import model_warnings, ranking, ranking_notes, winner
 from korean_cbow.tables.write import write_table
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
 from korean_cbow.training.recipe import Recipe
@@ -56,6 +61,8 @@ _LEFT_TO_GRID = (
 def compare(
     train: Path | None = None,
     *,
+    model: Annotated[list[Path] | None, Parameter(alias="-m")] = None,
+    only: OnlyLabels = None,
     output: TablePath = None,
     report: ReportPath = None,
     data: DataOptions = DataOptions(),
@@ -68,14 +75,24 @@ def compare(
     ----------
     train
         A labelled file to train on.
+    model
+        A saved model, or "bundled", to rank too. Repeat it for several. With one file and no
+        recipe options, nothing is trained, and all of the file is the test.
     """
-    inputs = [train, data.test, *grid.files, *_listed(grid.embedding)]
+    inputs = [train, data.test, *(model or []), *grid.files, *_listed(grid.embedding)]
     check_outputs(inputs, table=output, page=report)
-    recipes = grid.recipes()
-    if grid.embedding is None and (absent := sorted({*BUILDERS} - {*installed_builders()})):
-        note("Left out, since gensim is not installed: {names}.", names=", ".join(absent))
-    trials = data.trials(train, reading, replace(recipes[0], tokenizer=None))
-    comparison = compare_recipes(recipes, trials, note)
+    if only and not model:
+        raise InputError("--only applies to saved models. Name one with --model.")
+    saved = saved_models(model or [], only)
+    if saved and grid == GridOptions() and not (data.folds or (train and data.test)):
+        examples = data.test_examples(train, reading, *(each.model for each in saved))
+        recipes, trials = [], [Trial.of_test(examples)]
+    else:
+        recipes = grid.recipes()
+        if grid.embedding is None and (absent := sorted({*BUILDERS} - {*installed_builders()})):
+            note("Left out, since gensim is not installed: {names}.", names=", ".join(absent))
+        trials = data.trials(train, reading, replace(recipes[0], tokenizer=None))
+    comparison = compare_recipes(recipes, trials, note, models=saved)
 
     print_result(comparison.rows, lambda: _print_comparison(comparison))
     data.mention_demo(train)
@@ -111,9 +128,11 @@ def _print_comparison(comparison: Comparison) -> None:
     print_table(table.columns, table.itertuples(index=False), tight=True)
     if hidden:
         heading("No room for: {names}. --output and --json have them all.", names="; ".join(hidden))
+    for warning in model_warnings(comparison):
+        heading("{text}", text=warning)
     heading("Test texts: {count:,}.", count=best.evaluation.total)
-    print(*ranking_notes(best.evaluation), sep="\n")
-    heading("Best recipe: {name}", name=best.name)
+    print(*ranking_notes(comparison), sep="\n")
+    heading(winner(comparison))
     for sentence in verdicts(best.evaluation):
         say(sentence)
     for entry in comparison.failed:

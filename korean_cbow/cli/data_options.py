@@ -77,15 +77,15 @@ class DataOptions:
         return trials
 
     def test_examples(
-        self, train: Path | None, reading: InputOptions, model: Model
+        self, train: Path | None, reading: InputOptions, *models: Model
     ) -> pd.DataFrame:
-        """What to test a saved model on."""
+        """What to test saved models on."""
         if self.folds or (train and self.test):
             raise InputError("--model is already trained: give one file to test it on, no --folds.")
         train, test = self.files(train)
-        if reading.multi_label and not model.multi_label:
+        if reading.multi_label and not any(model.multi_label for model in models):
             raise InputError("This model gives one label a text, so leave out --multi-label.")
-        reading = replace(reading, multi_label=model.multi_label)
+        if all(model.multi_label for model in models):
+            reading = replace(reading, multi_label=True)
         [(examples, _)] = reading.read(test or train or SAMPLE_REVIEWS)
-        check_shared_labels(model.labels, examples.label)
         return examples

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from korean_cbow.analysis.evaluation import evaluate_recipe
 from korean_cbow.analysis.evaluation.metrics import NO_LABEL, Evaluation, answer
+from korean_cbow.analysis.evaluation.saved import check_fits, leak_warnings, with_seen
 from korean_cbow.cli.data_options import DataOptions
 from korean_cbow.cli.input_options import InputOptions, OnlyLabels, open_model
 from korean_cbow.cli.output import note, print_json, print_table, say, titles, wants_json
@@ -54,7 +55,10 @@ def evaluate(
     else:
         fitted = open_model(model, only)
         examples = data.test_examples(train, reading, fitted)
-        evaluation = Evaluation(answer(fitted, examples, min_probability))
+        check_fits(fitted, examples)
+        evaluation = Evaluation(with_seen(fitted, answer(fitted, examples, min_probability)))
+        for warning in leak_warnings(fitted, evaluation):
+            note("Warning: {text}", text=warning)
         _suggest_only(fitted, evaluation)
 
     if mistakes:

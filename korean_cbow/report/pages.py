@@ -17,7 +17,7 @@ from korean_cbow.analysis.summary.result import Summary
 from korean_cbow.atomic import atomic_path
 from korean_cbow.errors import check_name
 from korean_cbow.messages import LANGUAGES, REPORT_LANGUAGE, Message, Term, speaking
-from korean_cbow.report import PAGE_ENDINGS, check_ending, findings, formatting
+from korean_cbow.report import PAGE_ENDINGS, check_ending, findings, formatting, ranking
 from korean_cbow.report.colours import NAMED_CLUSTERS, cluster_colour, label_colours
 from korean_cbow.report.confusion import confusion_of
 from korean_cbow.tables.read.source import FilePath
@@ -68,7 +68,9 @@ def write_page(name: str, path: FilePath, language: str, **values: Any) -> None:
         _=Message, findings=findings, formatting=formatting, label_colours=label_colours
     )
     environment.globals.update(cluster_colour=cluster_colour, named_clusters=NAMED_CLUSTERS)
-    environment.globals.update(confusion_of=confusion_of, label_errors=label_errors)
+    environment.globals.update(
+        confusion_of=confusion_of, label_errors=label_errors, ranking=ranking
+    )
     with speaking(language):
         page = environment.get_template(f"{name}.html").render(values, language=language)
     # The glyphs are known only once it is written. The style sheet comes before any user's text.

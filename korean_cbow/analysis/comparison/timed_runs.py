@@ -24,7 +24,7 @@ class Run:
 
     recipe: dict[str, Any]  # With the choices left open filled in.
     answers: pd.DataFrame
-    fit_seconds: float
+    fit_seconds: float | None  # None for a saved model.
     predict_seconds: float
     model_bytes: int
 
@@ -44,7 +44,7 @@ class TimedRuns:
 
         model, fit_seconds = _timed(self._trainer.cache, lambda: self._trainer.fit(recipe))
         answers, predict_seconds = _timed(self._test_cache, test)
-        return Run(model.recipe, answers, fit_seconds, predict_seconds, _saved_size(model))
+        return Run(model.recipe, answers, fit_seconds, predict_seconds, saved_size(model))
 
 
 def _timed(cache: FitCache, work: Callable[[], Made]) -> tuple[Made, float]:
@@ -54,7 +54,7 @@ def _timed(cache: FitCache, work: Callable[[], Made]) -> tuple[Made, float]:
     return work(), perf_counter() - started + sum(cache.saved_seconds.values())
 
 
-def _saved_size(model: Model) -> int:
+def saved_size(model: Model) -> int:
     with TemporaryDirectory() as folder:
         save_model(model, path := Path(folder, "model.kcbow"))
         return path.stat().st_size

@@ -33,6 +33,11 @@ class Trial(NamedTuple):
             train = train[~(blank & cls(test, train).seen())]
         return cls(train, test)
 
+    @classmethod
+    def of_test(cls, examples: pd.DataFrame) -> "Trial":
+        """With nothing to train on, for models that are already trained."""
+        return cls(examples[:0], examples.dropna(subset="label"))
+
     def overlap(self) -> np.ndarray:
         """For each test text, the position of its first near copy in training, or -1."""
         size = len(self.train)
