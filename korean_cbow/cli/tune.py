@@ -1,8 +1,10 @@
 """`korean-cbow tune`."""
 
+import time
+
 from korean_cbow.analysis.evaluation import tuning
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import print_table, titles, wants_json
+from korean_cbow.cli.output import note, print_table, titles, wants_json
 from korean_cbow.cli.recipe_options import RecipeOptions
 from korean_cbow.cli.train import Dataset, Files, ModelOutput, read_files, report_saved
 from korean_cbow.messages import Message, Term
@@ -27,8 +29,9 @@ def tune(
     seconds
         The time budget, the final training included.
     """
-    start = recipe.build()
-    tuned = tuning.tune(read_files(files, dataset, output, recipe, reading), start, seconds)
+    began, start = time.monotonic(), recipe.build()
+    examples = read_files(files, dataset, output, recipe, reading)
+    tuned = tuning.tune(examples, start, seconds, spent=time.monotonic() - began, notify=note)
     save_model(tuned.model, output)
     if not wants_json.get():
         rows = [

@@ -40,9 +40,13 @@ def range_splits(keys: np.ndarray, edges: Sequence[float] | np.ndarray) -> list[
 
 def validation_splits(keys: np.ndarray, wanted_rows: int) -> list[Split]:
     """As few folds of five as hold out `wanted_rows`; of large data, one small part."""
-    share = min(1, wanted_rows / len(keys))
-    folds = int(share * _FOLDS) | 1  # Odd, so that with the run on all rows they fill two cores.
-    return range_splits(keys, np.arange(folds + 1) * min(share, 1 / _FOLDS))
+    folds = validation_folds(len(keys), wanted_rows)
+    return range_splits(keys, np.arange(folds + 1) * min(wanted_rows / len(keys), 1 / _FOLDS))
+
+
+def validation_folds(rows: int, wanted_rows: int) -> int:
+    """Odd, so that with the run on all rows they fill two cores."""
+    return int(min(1, wanted_rows / rows) * _FOLDS) | 1
 
 
 def held_rows(splits: list[Split]) -> np.ndarray:

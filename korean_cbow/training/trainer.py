@@ -1,14 +1,19 @@
 """Fitting a model: its parts, then its references, then its probabilities."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from math import ceil
+from time import perf_counter
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 
+from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
-from korean_cbow.parallel import single_threaded_blas
+from korean_cbow.parallel import core_count, single_threaded_blas
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.training.fit_cache import FitCache
@@ -26,6 +31,7 @@ from korean_cbow.training.splits import (
     Split,
     held_rows,
     split_keys,
+    validation_folds,
     validation_splits,
 )
 from korean_cbow.training.targets import Targets, check_label_count, weighted_examples
@@ -36,6 +42,8 @@ _RARE_TEXTS = 50  # Of the rarest label, to set its threshold by.
 _COSTLY_RUN = 4_000_000  # Characters times labels, from where one run takes about a second.
 # Fewer unlabelled texts than this, or than labelled ones, teach too little; more take too long.
 _LEAST_UNLABELLED, _MOST_UNLABELLED = 100, 100_000
+# To time a fit by: a sample that shows only the fixed costs, and a 30th of the texts or more.
+_TINY_SAMPLE, _LEAST_SAMPLE, _SAMPLE_PARTS = 20, 500, 30
 
 
 class Trainer:
@@ -85,6 +93,30 @@ class Trainer:
         )
         model.held_out = held_out_score(best, held_out, model.confidence)
         return model
+
+    def expected_seconds(self, recipe: Recipe) -> float:
+        """Roughly how long `fit` will take, from fitting the parts to a sample.
+
+        It leaves out a corpus and a vote's search, whose time does not follow the texts'.
+        """
+        plan, targets = self.plan(recipe), self.targets.weighted(None)
+        drawn = np.random.default_rng(0).permutation(len(targets))
+
+        def timed(count: int) -> float:
+            rows, started = np.sort(drawn[:count]), perf_counter()
+            cache = FitCache([self.texts[row] for row in rows.tolist()])
+            # So few texts may be refused or warned of; `fit` will say what holds for them all.
+            with suppress(InputError), single_threaded_blas(), catch_warnings(action="ignore"):
+                for fitter in (each for each in plan.fitters if not each.reads_corpus):
+                    next(fitter.fit(cache, targets[rows], []))
+            return perf_counter() - started
+
+        fixed = min(timed(_TINY_SAMPLE), timed(_TINY_SAMPLE))  # The first also loads the kernels.
+        size = min(max(len(targets) // _SAMPLE_PARTS, _LEAST_SAMPLE), len(targets))
+        one_run = max(timed(size) - fixed, 0) * len(targets) / size
+        runs = 1 + validation_folds(len(targets), self._held_out_size(plan, targets))
+        # Counting, calibrating and finding phrases together add about half a run.
+        return fixed + one_run * (0.5 + ceil(runs / core_count()))
 
     def _plans(self, recipe: Recipe) -> list[Plan]:
         """Those for the held-out texts to choose among: without the unlabelled texts, and with."""

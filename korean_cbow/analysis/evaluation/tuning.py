@@ -1,17 +1,19 @@
 """Searching for a better recipe within a time budget, on the training data alone."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import ceil
 from statistics import median
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from korean_cbow.analysis.evaluation import split_examples
+from korean_cbow.analysis.evaluation import TEST_SHARE, split_examples
 from korean_cbow.analysis.evaluation.metrics import Evaluation, answer
-from korean_cbow.errors import InputError
+from korean_cbow.errors import InputError, warn
+from korean_cbow.messages import Message
 from korean_cbow.model.model import Model
 from korean_cbow.progress import progress
 from korean_cbow.training.plan import Plan
@@ -21,7 +23,9 @@ from korean_cbow.training.trainer import Trainer
 DEFAULT_SECONDS = 60.0
 _TEXTS_FOR_ONE_SPLIT = 10_000
 _FOLDS = 3
-_FINAL_RUN = 1.6  # Training on every text, beside one trial on a split.
+_MARGIN = 1.25  # On the time that the final training should take.
+_USABLE_SHARE = 0.95  # The rest is for saving the model.
+_START = "(start)"
 
 # The values to try for each supervised parameter, and for the recipe's own choices.
 _SUPERVISED_VALUES: dict[str, list[Any]] = {
@@ -49,21 +53,56 @@ class Tuned:
     metric: str
 
 
-def tune(examples: pd.DataFrame, start: Recipe, seconds: float = DEFAULT_SECONDS) -> Tuned:
+def tune(
+    examples: pd.DataFrame,
+    start: Recipe,
+    seconds: float = DEFAULT_SECONDS,
+    *,
+    spent: float = 0.0,
+    notify: Callable[[Message], None] = warn,
+) -> Tuned:
     """Change one open choice at a time, keeping each change that gains more than chance would.
 
-    What `start` sets stays. `seconds` covers the final training too, but `start` is always tried.
+    What `start` sets stays. `seconds` covers the final training too, and the time already `spent`.
+    If they are too few for a search, it says so as soon as it knows, and trains `start`.
     """
     if not 0 < seconds < float("inf"):
         raise InputError("The time budget must be above 0 seconds, not {x}.", x=seconds)
-    deadline = time.monotonic() + seconds
-    size = int(examples.label.count())
+    began = time.monotonic() - spent
+    deadline = began + _USABLE_SHARE * seconds
+    final = Trainer(examples.text, examples.label)
+    size, metric = len(final.targets), "macro_f1" if final.targets.multi_label else "accuracy"
+    best = replace(start, preset=final.plan(start).preset)  # As for all the texts, not a split.
     folds = None if size >= _TEXTS_FOR_ONE_SPLIT else min(_FOLDS, size)
+    fits_a_trial = folds - 1 if folds else 1 - TEST_SHARE
+
+    def has_no_time(fit_seconds: float, fits_left: int) -> bool:
+        """For so many trainings, then the least search: two trials and one more training."""
+        alone = time.monotonic() + fits_left * fit_seconds
+        searched = alone + (2 * fits_a_trial + _MARGIN) * fit_seconds
+        if searched > deadline:
+            message = Message(
+                "{budget:g} seconds are too few for a search, so the starting recipe is trained as "
+                "it is. That alone takes about {alone:,} seconds. To search, set {option.seconds} "
+                "to {enough:,} or more.",
+                budget=seconds,
+                alone=ceil(alone - began),
+                enough=ceil(2 * (searched - began)),
+            )
+            notify(message)
+        return searched > deadline
+
+    # The start is trained first: then there is a model to give, and its time is known exactly.
+    is_hopeless, started = has_no_time(final.expected_seconds(best), 1), time.monotonic()
+    model, first_plan = final.fit(best), final.plan(best)
+    fit_seconds = time.monotonic() - started
+    if is_hopeless or has_no_time(fit_seconds, 0):
+        score = model.held_out[metric] if model.held_out else None
+        row = {"changes": _START, "score": score, "seconds": fit_seconds, "kept": True}
+        return Tuned(model, best, pd.DataFrame([row]), metric)
+
     trials = split_examples(examples, folds, start.random_state)
     trainers = [Trainer(train.text, train.label) for train, _ in trials]
-    final = Trainer(examples.text, examples.label)
-    metric = "macro_f1" if final.targets.multi_label else "accuracy"
-    best = replace(start, preset=final.plan(start).preset)  # As for all the texts, not a split.
     rows: list[dict[str, Any]] = []
 
     def run(recipe: Recipe, changes: str) -> Evaluation:
@@ -76,7 +115,7 @@ def tune(examples: pd.DataFrame, start: Recipe, seconds: float = DEFAULT_SECONDS
         return result
 
     with progress("Tuning", seconds) as advance:
-        leader, tried = run(best, "(start)"), [final.plan(best)]
+        leader, tried = run(best, _START), [first_plan]
         rows[-1]["kept"] = kept_any = True
         while kept_any:
             kept_any = False
@@ -88,15 +127,17 @@ def tune(examples: pd.DataFrame, start: Recipe, seconds: float = DEFAULT_SECONDS
                 pace = median(
                     row["seconds"] / _work(each) for row, each in zip(rows, tried, strict=True)
                 )
-                last = max(_work(plan), _work(final.plan(best))) * _FINAL_RUN / len(trials)
-                if time.monotonic() + pace * (_work(plan) + last) > deadline:
+                most = max(_work(plan), _work(final.plan(best)))
+                last = _MARGIN * fit_seconds * most / _work(first_plan)
+                if time.monotonic() + pace * _work(plan) + last > deadline:
                     continue
                 tried.append(plan)
                 result = run(candidate, f"{name}={value}")
                 rows[-1]["kept"] = _beats(result, leader, metric)
                 if rows[-1]["kept"]:
                     best, leader, kept_any = candidate, result, True
-    return Tuned(final.fit(best), best, pd.DataFrame(rows), metric)
+    model = model if final.plan(best) == first_plan else final.fit(best)
+    return Tuned(model, best, pd.DataFrame(rows), metric)
 
 
 def _work(plan: Plan) -> float:

@@ -30,6 +30,10 @@ class Fitter(ABC):
         """Roughly, beside other settings of this fitter on the same texts."""
         return 1
 
+    @property
+    def reads_corpus(self) -> bool:
+        return False
+
     @abstractmethod
     def fit(
         self, cache: FitCache, targets: Targets | None, splits: list[Split]

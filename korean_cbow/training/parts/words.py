@@ -40,6 +40,10 @@ class WordFitter(Fitter):
     remove_component: bool
     seed: int | None
 
+    @property
+    def reads_corpus(self) -> bool:
+        return bool(self.corpus)
+
     def fit(
         self, cache: FitCache, targets: Targets | None, splits: list[Split]
     ) -> Iterator[FittedPart]:

@@ -1,8 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
+import pytest
 
+from korean_cbow.analysis.evaluation import tuning
 from korean_cbow.analysis.evaluation.tuning import tune
 from korean_cbow.training.recipe import Recipe
+from korean_cbow.training.trainer import Trainer
 
 
 def test_tuning_finds_a_needed_setting_and_keeps_what_was_fixed():
@@ -32,5 +37,35 @@ def test_tuning_finds_a_needed_setting_and_keeps_what_was_fixed():
     assert tuned.trials.score.max() > tuned.trials.score[0] + 0.2
 
 
-def test_with_no_time_only_the_start_is_tried(sample):
-    assert tune(sample[:100], Recipe(), seconds=1e-6).trials.changes.tolist() == ["(start)"]
+def test_with_no_time_it_says_so_before_any_training_and_trains_the_start(sample, monkeypatch):
+    fit, warned_before = Trainer.fit, []
+
+    def counted(trainer, recipe):
+        warned_before.append(len(caught))
+        return fit(trainer, recipe)
+
+    monkeypatch.setattr(Trainer, "fit", counted)
+    with pytest.warns(UserWarning, match="too few for a search") as caught:
+        tuned = tune(sample[:100], Recipe(), seconds=600, spent=599)
+    assert warned_before == [1]
+    assert tuned.trials.changes.tolist() == ["(start)"]
+    assert tuned.trials.score[0] == tuned.model.held_out["accuracy"]
+
+
+@pytest.mark.filterwarnings("ignore:.*too few for a search")
+@pytest.mark.parametrize(("seconds", "searches"), [(150, False), (500, False), (1_200, True)])
+def test_the_budget_is_kept_even_if_the_forecast_is_far_too_low(
+    sample, monkeypatch, seconds, searches
+):
+    """On a clock by which training takes a second a text."""
+    fit, clock = Trainer.fit, SimpleNamespace(now=0, monotonic=lambda: clock.now)
+
+    def slow(trainer, recipe):
+        clock.now += len(trainer.texts)
+        return fit(trainer, recipe)
+
+    monkeypatch.setattr(Trainer, "fit", slow)
+    monkeypatch.setattr(tuning, "time", clock)
+    tuned = tune(sample[:100], Recipe(preset="fast", pretrained=False), seconds)
+    assert clock.now <= seconds
+    assert (len(tuned.trials) > 1) == searches
