@@ -53,7 +53,7 @@ def disputed_labels(texts: Sequence[str], targets: Targets, recipe: Recipe, fold
             by_part.append(fitter.scorers(cache, targets, splits))
         at_once = min(_TEXTS_AT_ONCE, HELD_OUT_CELLS // labels)
         drawn = np.random.default_rng(recipe.random_state or 0).permutation(len(keys))[:at_once]
-        sample, distinct = scores(drawn)[0], len(np.unique(cache.groups))
+        sample, distinct = scores(drawn)[0], cache.group_count
         fit, no_features = calibrate(sample, targets[drawn]), np.zeros(0)
         confidence = fit_confidence(fit.logits(sample, no_features), targets[drawn], distinct)
         batches = []

@@ -28,6 +28,10 @@ class FitCache:
     def groups(self) -> np.ndarray:
         return near_copy_groups(self.texts)
 
+    @property
+    def group_count(self) -> int:
+        return int(np.count_nonzero(self.groups == np.arange(len(self.groups))))
+
     def tokens(self, tokenizer: Tokenizer, needs_tokens: bool = True) -> Tokenized:
         tagged = needs_tokens or not tokenizer.keeps_characters
         return self.once(

@@ -72,8 +72,8 @@ class Trainer:
                 for parts in product(*(it.fit(self.cache, targets, splits) for it in plan.fitters))
             )
             plan, parts, best = max(candidates, key=lambda candidate: candidate[2].merit)
-            held_out, distinct = targets[held_rows(splits)], len(np.unique(groups))
-            confidence = fit_confidence(best.held_out_logits, held_out, distinct)
+            held_out = targets[held_rows(splits)]
+            confidence = fit_confidence(best.held_out_logits, held_out, self.cache.group_count)
             probabilities = confidence.probabilities(best.held_out_logits)
             boosts = fit_boosts(probabilities, targets, recipe.class_weight)
 

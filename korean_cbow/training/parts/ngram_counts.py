@@ -50,7 +50,7 @@ def collect_ngrams(
             advance(1)
             return index.bags(*hashes_of(texts[chunk], sizes)[:2])
 
-        bags = Bags.joined(_ahead(bags_of, chunks), hash_count)
+        bags = Bags.joined(_ahead(bags_of, chunks, core_count()), hash_count)
 
     counts = _group_counts(bags, groups, len(index.keys))
     least_counts = np.full(len(counts), max(min_count, 2), np.int16)
@@ -82,29 +82,37 @@ def _candidates(
     exempt, hash_count = NgramIndex(np.zeros(0, np.uint64)), 0
     # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
     sighted = np.zeros(1 << (characters * sum(sizes) // 6).bit_length(), np.uint8)
-    found = _ahead(lambda chunk: hashes_of(texts[chunk], sizes, masked=True)[0], chunks)
-    for chunk, hashes in zip(chunks, found, strict=True):
-        hash_count += len(hashes)
-        if known:
-            exempt.add(hashes[known.find(hashes) >= 0])
-        if min_count == 1:
-            exempt.add(hashes_of(texts[chunk], short, masked=True)[0])
-        index.add(_sighted_before(hashes, sighted))
+
+    def hashed(chunk: slice) -> tuple[np.ndarray, list[np.ndarray]]:
+        hashes = hashes_of(own := texts[chunk], sizes, masked=True)[0]
+        spared = [hashes[known.find(hashes) >= 0]] if known else []
+        return hashes, spared + ([hashes_of(own, short, masked=True)[0]] if min_count == 1 else [])
+
+    def repeated(found: tuple[np.ndarray, list[np.ndarray]]) -> np.ndarray:
+        nonlocal hash_count
+        hash_count += len(found[0])
+        for hashes in found[1]:
+            exempt.add(hashes)
+        return _sighted_before(found[0], sighted)
+
+    # Sighting and indexing must each go in order, but they can go side by side.
+    for hashes in _ahead(repeated, _ahead(hashed, chunks, core_count()), 1):
+        index.add(hashes)
         advance(1)
     index.add(exempt.keys)
     return index, exempt.keys, hash_count
 
 
-def _ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def _ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     """`map`, on threads that stay a few items ahead of the caller, who works beside them."""
     if core_count() == 1:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(core_count()) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > 2 * core_count():
+            if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

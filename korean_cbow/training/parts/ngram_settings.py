@@ -15,6 +15,7 @@ Size = Annotated[int, Field(ge=0, le=8)]
 Count = Annotated[int, Field(ge=1, le=1_000)]
 
 _MANY_LABELS = 50  # Beyond this jamo triple the cost, and topics gain nothing from them.
+_LEAST_SHARE = 3 / 7  # Of the usual passes, that `suited` ever chooses.
 
 
 class SupervisedSettings(BaseModel):
@@ -49,13 +50,15 @@ class SupervisedSettings(BaseModel):
             more = {"pairs": 2 * suited["pairs"], "epochs": round(2.5 * suited["epochs"])}
             suited |= more | {"edges": 4, "dropout": 0.7}
         elif not thorough or labels > _MANY_LABELS:  # Where passes cost most; it lost nothing.
-            suited["epochs"] = (suited["epochs"] + 1) // 2
-            suited["learning_rate"] *= 2
+            fewer = max(suited["epochs"] // 2, 3)
+            rate = suited["learning_rate"] * suited["epochs"] / fewer
+            suited |= {"epochs": fewer, "learning_rate": round(rate, 2)}
         return self.model_copy(update=suited | self.model_dump(exclude_unset=True))
 
     def rate_for_updates(self, texts: int) -> float:
         """An update takes all the usual passes, so it has no use for the longer steps of fewer."""
-        return self.learning_rate * min(max(self.epochs / by_size(texts)["epochs"], 0.5), 1)
+        share = self.epochs / by_size(texts)["epochs"]
+        return self.learning_rate * min(max(share, _LEAST_SHARE), 1)
 
     @property
     def sizes(self) -> NgramSizes:
