@@ -2,6 +2,8 @@
 
 numba's own cache looks only at a kernel's file, so it misses a changed helper or constant in
 another. It also raises if no folder is writable or a file is cut.
+
+Compiling takes seconds, and even loading takes half of one, so little jobs run uncompiled.
 """
 
 import hashlib
@@ -12,10 +14,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from contextvars import ContextVar
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import llvmlite
 import numba
@@ -27,6 +30,9 @@ _VERSIONS = (sys.version, numba.__version__, llvmlite.__version__, np.__version_
 _UNUSED_SECONDS = 30 * 24 * 3600  # A file that has not been read for this long is removed.
 _SEAL_BYTES = 32
 _UNCOMPILED = numba.config.DISABLE_JIT  # type: ignore[attr-defined]
+_in_little_job = ContextVar("in_little_job", default=False)
+
+Result = TypeVar("Result")
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -36,17 +42,64 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """
     if function is None:
         return partial(kernel, **options)
-    if _UNCOMPILED:  # Compiled code never warns, and the hashes rely on wrap-around.
-        return np.errstate(all="ignore")(function)
+    if _UNCOMPILED:
+        return _quiet(function)
     # Left unset, fastmath is taken from whichever kernel calls this one first.
     compiled = numba.njit(nogil=True, **{"fastmath": False, **options})(function)
     compiled._cache = _KernelCache(compiled)
+    # numba asks this only when it has no code yet, so a compiled call pays nothing for the choice.
+    compile_for = compiled._compile_for_args
+    compiled._compile_for_args = lambda *arguments: (
+        _quiet(_plain(compiled)) if _in_little_job.get() else compile_for(*arguments)
+    )
     return compiled
 
 
 def intrinsic(plain: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:
-    """`numba.extending.intrinsic`, with a `plain` twin that runs under NUMBA_DISABLE_JIT=1."""
-    return (lambda _: plain) if _UNCOMPILED else numba.extending.intrinsic
+    """`numba.extending.intrinsic`, with a `plain` twin for kernels that run uncompiled."""
+
+    def with_twin(definition: Any) -> Any:
+        compiled: Any = numba.extending.intrinsic(definition)
+        compiled.plain = plain
+        return plain if _UNCOMPILED else compiled
+
+    return with_twin
+
+
+def is_loaded(compiled: Any) -> bool:
+    """Whether this process already has machine code for the kernel."""
+    return bool(getattr(compiled, "overloads", None))
+
+
+class PlainBudget:
+    """How much work a process does with uncompiled kernels before compiling repays its cost."""
+
+    def __init__(self, amount: int) -> None:
+        self.left = amount
+
+    def run(self, amount: int, job: Callable[..., Result], *arguments: Any) -> Result:
+        """Do the job; while the budget lasts, without compiling or loading any kernel."""
+        self.left -= amount
+        token = _in_little_job.set(self.left > 0)
+        try:
+            return job(*arguments)
+        finally:
+            _in_little_job.reset(token)
+
+
+def _quiet(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compiled code never warns, and the hashes rely on wrap-around."""
+    return np.errstate(all="ignore")(function)
+
+
+@cache
+def _plain(compiled: Any) -> FunctionType:
+    """A kernel's own Python code, calling that of the kernels and intrinsics that it uses."""
+    function, names = compiled.py_func, dict(compiled.py_func.__globals__)
+    for name in names.keys() & set(_names(function.__code__)):
+        used = names[name]
+        names[name] = _plain(used) if hasattr(used, "py_func") else getattr(used, "plain", used)
+    return FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
 
 
 def fingerprint(compiled: Any) -> bytes:

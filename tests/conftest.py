@@ -29,6 +29,14 @@ def pytest_runtest_makereport(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    """Or which tests ran them uncompiled would depend on their order."""
+    from korean_cbow.model.model import plain_budget
+
+    plain_budget.left = 0
+
+
+@pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KOREAN_CBOW_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -41,6 +41,9 @@ def results():
             found[f"fit {count}"] = model.fit(texts[:30], labels[:30]).predict_proba(texts)
     found["update"] = model.partial_fit(texts[30:], labels[30:]).predict_proba(texts)
 
+    several = CBoWClassifier(embedding_params={"epochs": 1})
+    found["several"] = several.fit(texts, [[n % 2, 2] for n in range(40)]).predict_proba(texts)
+
     corpus = TokenCorpus(text.replace(" ", "\t") for text in texts)
     for name in ("glove", "swivel", "nplm", "ppmi"):
         params = {"whiten": 0} | ({} if name == "ppmi" else {"epochs": 2})

@@ -125,9 +125,10 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
         Here and in the other methods, `only` names the labels that may be given.
         """
-        decided, classes = restricted(self._model, only).decide(as_texts(X)), self.classes_
+        model, classes = self._model, self.classes_
         if only is not None:
-            classes = classes[sorted(label_numbers(self.model_, only))]
+            model, classes = restricted(model, only), classes[sorted(label_numbers(model, only))]
+        decided = model.decide(as_texts(X))
         if decided.ndim == 1:
             return classes[decided]
         if self.model_.takes_matrix:
@@ -193,7 +194,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
             if params[name] not in (None, *EMBEDDINGS):
                 tables = (part.vectors for part in encoder.parts if isinstance(part, WordSum))
                 params[name] = next(tables, params[name])
-        return cls(**params)._adopt(model)
+        return cls(**params)._adopt(model.prepared())
 
     @property
     def recipe_(self) -> dict[str, Any]:
@@ -209,7 +210,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
     def _start(self, X: Any, y: Any, sample_weight: Any, known: Any) -> Self:
         model = Trainer(X, y, sample_weight, known).fit(Recipe(**self.get_params(deep=False)))
         model.takes_matrix = is_indicator(y)
-        return self._adopt(model, y)
+        return self._adopt(model.prepared(), y)
 
     def _adopt(self, model: Model, y: Any = None) -> Self:
         self.model_ = model

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from korean_cbow.errors import InputError, check_name
-from korean_cbow.model.confidence import Confidence
+from korean_cbow.kernels import PlainBudget
+from korean_cbow.model.confidence import Confidence, hedge
+from korean_cbow.model.fused import Fused
 from korean_cbow.model.ranking import check_top, nested_ranks, ranked_columns
 from korean_cbow.model.references import Prototypes, Vote
-from korean_cbow.parallel import slices
+from korean_cbow.parallel import Result, slices, thread_map
 from korean_cbow.sentences.encoder import Encoder
+from korean_cbow.sentences.joint_sum import JointSum
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import fingerprints
 from korean_cbow.text.stream import Columns
@@ -20,7 +24,12 @@ from korean_cbow.text.stream import Columns
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
 _CELLS_AT_ONCE = 8_000_000  # 64 MB of float64 scores.
+_TEXTS_A_TASK = 1_000  # A few milliseconds.
+_CHARACTERS_A_TEXT = 10  # What a text costs besides its own.
 _NONE = np.array(None)
+
+# In characters. Uncompiled, they take about as long as loading the compiled kernels does.
+plain_budget = PlainBudget(1_000)
 
 Texts = Sequence[str] | Tokenized
 
@@ -45,7 +54,7 @@ class Model:
     is_bundled: bool = field(default=False, init=False)  # As shipped, with nothing added.
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"kept_search": None}
+        return {k: v for k, v in vars(self).items() if k != "fused"} | {"kept_search": None}
 
     @property
     def recipe(self) -> dict[str, Any]:
@@ -72,14 +81,19 @@ class Model:
     def probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """A column for each label, and each text's evidence; with none, it gets the priors."""
         probabilities, evidence = np.empty((len(texts), len(self.labels))), np.empty(len(texts))
-        for rows in self._batches(texts):
+
+        def fill(rows: slice) -> None:
             probabilities[rows], evidence[rows] = self._probabilities(texts[rows])
+
+        self._in_batches(fill, len(texts))
         return probabilities, evidence
 
     def decide(self, texts: Texts) -> np.ndarray:
         """Each text's label number, or for a multi-label model whether it has each label."""
-        batches = (self._probabilities(texts[rows]) for rows in self._batches(texts))
-        return np.concatenate([self.confidence.decide(*batch) for batch in batches])
+        if len(texts) > 1:
+            batches = self._in_batches(lambda rows: self._decide(texts[rows]), len(texts))
+            return np.concatenate(batches)
+        return self._decide(texts)
 
     def classify(
         self, texts: Texts, min_probability: float = 0.0, top: int | None = None
@@ -91,25 +105,54 @@ class Model:
         """
         check_min_probability(min_probability)
         check_top(top)
-        columns: Columns = {}
-        for rows in self._batches(texts):
-            for name, values in self._classify(texts[rows], min_probability, top).items():
-                columns.setdefault(name, []).extend(values)
+        columns, *more = self._in_batches(
+            lambda rows: self._classify(texts[rows], min_probability, top), len(texts)
+        )
+        for batch in more:
+            for name, values in batch.items():
+                columns[name] += values
         return columns
 
-    def _batches(self, texts: Texts) -> list[slice]:
+    def prepared(self) -> Self:
+        """With its tables built, which would otherwise hold up the first texts."""
+        _ = self.fused
+        return self
+
+    @cached_property
+    def fused(self) -> Fused | None:
+        if isinstance(self.references, Prototypes) and (sums := JointSum.of(self.encoder.parts)):
+            return Fused(sums, self.references, self.confidence, self.priors)
+        return None
+
+    def _in_batches(self, work: Callable[[slice], Result], count: int) -> list[Result]:
         """Few enough texts at a time that memory does not grow with texts times labels."""
+        if count < 2:
+            return [work(slice(None))]
+        if self.fused and self.encoder.tokenizer.keeps_characters:
+            return thread_map(work, slices(count, _TEXTS_A_TASK))
         at_once = _CELLS_AT_ONCE // (self.encoder.dim + len(self.labels) + 30)
-        return slices(len(texts), at_once) if len(texts) > at_once else [slice(None)]
+        return list(map(work, slices(count, at_once)))
+
+    def _decide(self, texts: Texts) -> np.ndarray:
+        if self.fused and self.confidence.thresholds is None:
+            return self._run(self.fused.decide, texts)
+        return self.confidence.decide(*self._probabilities(texts))
 
     def _probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+        return self._run(self.fused.probabilities if self.fused else self._step_by_step, texts)
+
+    def _run(self, work: Callable[[Tokenized], Result], texts: Texts) -> Result:
         tokenized = texts if isinstance(texts, Tokenized) else self.encoder.tokenize(texts)
+        if plain_budget.left <= 0:
+            return work(tokenized)
+        characters = sum(map(len, tokenized.characters)) + _CHARACTERS_A_TEXT * len(tokenized)
+        return plain_budget.run(characters, work, tokenized)
+
+    def _step_by_step(self, tokenized: Tokenized) -> tuple[np.ndarray, np.ndarray]:
         vectors, evidence = self.encoder.encode(tokenized)
         probabilities = self.confidence.probabilities(self.references.logits(vectors))
-        if len(weak := np.flatnonzero(evidence < 1)):
-            flat, share = (not self.multi_label) / len(self.labels), evidence[weak, None]
-            hedged = share * probabilities[weak] + (1 - share) * flat
-            probabilities[weak] = np.where(share > 0, hedged, self.priors)
+        evidence = evidence.astype(float)
+        hedge(probabilities, evidence, self.priors.astype(float), self.multi_label)
         for keep_case in (True, False) if self.corrections else ():  # Format 1 kept the case.
             for row, key in enumerate(fingerprints(tokenized.characters, keep_case)):
                 if key in self.corrections:

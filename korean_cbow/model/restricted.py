@@ -1,13 +1,14 @@
 """A model that answers with only some of its labels."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model, Texts
+from korean_cbow.parallel import Result
 
 Only = str | Iterable[Any] | None
 
@@ -16,6 +17,15 @@ Only = str | Iterable[Any] | None
 class Restricted(Model):
     whole: Model
     numbers: np.ndarray  # (labels,): their places among the whole model's
+
+    fused = None  # The whole model has the kernel.
+
+    def prepared(self) -> Self:
+        self.whole.prepared()
+        return self
+
+    def _in_batches(self, work: Callable[[slice], Result], count: int) -> list[Result]:
+        return self.whole._in_batches(work, count)
 
     def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
         other = None if rival is None else self.numbers[rival]

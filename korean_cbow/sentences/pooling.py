@@ -58,7 +58,7 @@ def add_rows(
     return squares
 
 
-@kernel(fastmath=True)
+@kernel
 def _pool(
     rows: np.ndarray,
     offsets: np.ndarray,

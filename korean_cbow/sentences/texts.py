@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from korean_cbow.errors import InputError
+from korean_cbow.text.codes import normalized_codes
 from korean_cbow.text.normalize import normalize_joined
 from korean_cbow.text.tokenizer import Tokenizer
+
+_JUST_STR = frozenset([str])
 
 
 def as_texts(values: Any) -> list[str]:
@@ -19,7 +22,7 @@ def as_texts(values: Any) -> list[str]:
     """
     if type(values) is not list:
         values = _as_list(values)
-    if set(map(type, values)) <= {str}:
+    if _JUST_STR.issuperset(map(type, values)):
         return values
     return [_as_text(value, row) for row, value in enumerate(values)]
 
@@ -58,14 +61,18 @@ class Tokenized:
 
     characters: Sequence[str]  # As written; but only their tokens if the tokenizer drops some.
     tabbed: Sequence[str] | None  # Tokens joined by tabs, unless nothing needs them.
-    _joined: str | None = None
+    _codes: np.ndarray | None = None
 
     @property
     def joined(self) -> str:
-        """`normalize_joined` of the characters, made once for all the parts."""
-        if self._joined is None:
-            self._joined = normalize_joined(self.characters)
-        return self._joined
+        return normalize_joined(self.characters)
+
+    @property
+    def codes(self) -> np.ndarray:
+        """The code points of `joined`, made once for all the parts."""
+        if self._codes is None:
+            self._codes = normalized_codes(self.characters)
+        return self._codes
 
     @classmethod
     def of(cls, texts: Sequence[str], tokenizer: Tokenizer, needs_tokens: bool) -> "Tokenized":

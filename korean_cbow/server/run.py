@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from korean_cbow.errors import InputError, import_extra
 from korean_cbow.model.explain import explain
-from korean_cbow.model.model import Model
+from korean_cbow.model.model import Model, plain_budget
 
 if TYPE_CHECKING:
     from korean_cbow.server.app import Classifier
@@ -85,6 +85,7 @@ def _is_not_cancellation(record: logging.LogRecord) -> bool:
 def _warm_up(model: "Classifier") -> None:
     """Load the kernels, the tagger and the indexes, so that the first request waits for none."""
     texts = ["정말 재미있는 영화"]
+    plain_budget.left = 0  # Or a later request would wait for the compiler.
     if isinstance(model, Model):
         texts += [phrase for found in model.phrases[:2] for phrase, _ in found[:1]]
         for text in texts:

@@ -13,6 +13,8 @@ KIND_MASK = np.uint64(7)
 
 _END, _SPACE = ord(TEXT_END), ord(" ")
 FIRST_SYLLABLE, LAST_SYLLABLE = 0xAC00, 0xD7A3
+LONGEST = 8  # Of an n-gram, in its units.
+_unsigned = np.uint64  # As an index, it spares the check for a negative one.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Fibonacci hashing.
 
 
@@ -32,8 +34,14 @@ class NgramSizes(NamedTuple):
         return bool(self.tokens or self.pairs)
 
 
+def utf_32(joined: str) -> bytes:
+    """It starts with a byte order mark. Python has a shortcut for this codec."""
+    return joined.encode("utf-32", "surrogatepass")
+
+
 def code_points(joined: str) -> np.ndarray:
-    return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+    """Writable, as the kernels' own arrays are, since each kind would be compiled for apart."""
+    return np.frombuffer(bytearray(utf_32(joined)), np.uint32)[1:]
 
 
 @kernel
@@ -43,29 +51,53 @@ def extend_hash(state: np.uint64, unit: np.uint64) -> np.uint64:
 
 
 @kernel
-def _read_units(
-    codes: np.ndarray, at: int, kind: int, units: np.ndarray, positions: np.ndarray
-) -> tuple[int, int]:
-    """One text's units between two edge marks, and where each starts; their count, and its end."""
-    units[0], count, in_token = _END, 1, False
+def _lowered(code: int) -> int:
+    return code + 0x20 * ((code >= 0x41) & (code <= 0x5A))
+
+
+@kernel
+def _read_syllables(codes: np.ndarray, at: int, units: np.ndarray, positions: np.ndarray) -> tuple:
+    """Put one text's units, and where each starts, from place 1 on; the next place, and its end.
+
+    Here and below, a value is always written and then kept by moving on. A branch on the text
+    would often be mispredicted.
+    """
+    count = 1
+    while codes[_unsigned(at)] != _END:
+        code: Any = np.int64(codes[_unsigned(at)])
+        units[_unsigned(count)], positions[_unsigned(count)] = _lowered(code), at
+        count, at = count + (code > _SPACE), at + 1
+    return count, at
+
+
+@kernel
+def _read_letters(codes: np.ndarray, at: int, units: np.ndarray, positions: np.ndarray) -> tuple:
+    count = 1
+    while codes[_unsigned(at)] != _END:
+        code: Any = np.int64(codes[_unsigned(at)])
+        # Unicode orders syllables by initial, then 21 vowels, then 28 finals.
+        number = (code - FIRST_SYLLABLE) & 0xFFFFFF
+        pair, initial = number // 28, number // 588
+        splits, final = number <= LAST_SYLLABLE - FIRST_SYLLABLE, number - 28 * pair
+        first = _lowered(code) + splits * (0x1100 + initial - code)
+        for step, letter in enumerate((first, 0x1161 + pair - 21 * initial, 0x11A7 + final)):
+            units[_unsigned(count + step)], positions[_unsigned(count + step)] = letter, at
+        count, at = count + (code > _SPACE) + splits + (splits & (final > 0)), at + 1
+    return count, at
+
+
+@kernel
+def _read_tokens(codes: np.ndarray, at: int, units: np.ndarray, positions: np.ndarray) -> tuple:
+    count, in_token = 1, False
     while codes[at] != _END:
-        code: Any = np.int64(codes[at])
-        code += 0x20 * ((code >= 0x41) & (code <= 0x5A))  # Latin letters lose their case.
-        units[count], positions[count] = code, at
-        if kind == TOKEN and in_token and code > _SPACE:
+        code = _lowered(np.int64(codes[at]))
+        if in_token and code > _SPACE:
             units[count - 1] = extend_hash(units[count - 1] * _MULTIPLIER, np.uint64(code))
-        elif kind == JAMO and FIRST_SYLLABLE <= code <= LAST_SYLLABLE:
-            code -= FIRST_SYLLABLE  # Unicode orders syllables by initial, 21 vowels, 28 finals.
-            units[count], units[count + 1] = 0x1100 + code // 588, 0x1161 + code % 588 // 28
-            units[count + 2] = 0x11A7 + code % 28
-            positions[count + 1] = positions[count + 2] = at
-            count += 2 + (code % 28 > 0)
         else:
+            units[count], positions[count] = code, at
             count += code > _SPACE
-        in_token = code > _SPACE
-        at += 1
-    units[count], positions[count], positions[0] = _END, positions[count - 1], positions[1]
-    return count + 1, at
+        in_token, at = code > _SPACE, at + 1
+    return count, at
 
 
 @kernel
@@ -82,64 +114,72 @@ def hash_ngrams(
     for code in characters:
         text_count += code == _END
     room = (len(characters) + text_count) * (sizes[SYLLABLE] + 2 + 3 * sizes[JAMO] + sizes[EDGE])
-    room += (len(tokens) // 2 + 2 * text_count) * (sizes[TOKEN] + sizes[PAIR])
+    room += (len(tokens) // 2 + 2 * text_count) * (sizes[TOKEN] + sizes[PAIR]) + 2
     hashes, offsets = np.empty(room, np.uint64), np.empty(text_count + 1, np.int64)
     spans = np.empty((room if with_spans else 0, 2), np.int64)
-    most_units = max(3 * len(characters), len(tokens)) + 2
-    units, states = np.empty(most_units, np.uint64), np.empty(most_units, np.uint64)
-    positions, edges = np.empty(most_units, np.int64), np.empty(len(characters), np.int64)
+    most_units = max(3 * len(characters), len(tokens)) + 2 + LONGEST
+    units, positions = np.empty(most_units, np.uint64), np.empty(most_units, np.int64)
+    word_ends, edges = np.empty(most_units, np.int64), np.empty(most_units, np.int64)
 
     def emit(slot, state, kind, first, last):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
-        hashes[np.uint64(slot)] = (state & ~KIND_MASK) | np.uint64(kind)
+        hashes[_unsigned(slot)] = (state & ~KIND_MASK) | np.uint64(kind)
         if with_spans:
             spans[slot, 0], spans[slot, 1] = positions[first], positions[last]
 
-    text_start = text_end = token_start = filled = offsets[0] = 0
+    def emit_runs(filled, count, kind, shortest):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        """Runs of the units, with an edge mark at each end. One alone is in every text."""
+        units[0] = units[count] = _END
+        positions[count], positions[0] = positions[count - 1], positions[1]
+        longest = sizes[kind]
+        for first in range(count if count > 1 else 0):
+            state = np.uint64(kind)
+            for step in range(LONGEST):  # A constant, so that the loop is unrolled.
+                if step == longest:
+                    break
+                state = extend_hash(state, units[_unsigned(first + step)])
+                if step + 1 >= shortest:
+                    emit(filled, state, kind, first, first + step)
+                    filled += first + step <= count if step else first > 0
+        return filled
+
+    def emit_pairs(filled, kind, seed, count, gap):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        for at in range(count - gap):
+            first, last = _unsigned(edges[_unsigned(at)]), _unsigned(edges[_unsigned(at + gap)])
+            state = extend_hash(extend_hash(np.uint64(seed), units[first]), units[last])
+            emit(filled + at, state, kind, first, last)
+        return filled + max(count - gap, 0)
+
+    start = token_start = filled = offsets[0] = 0
     for text in range(text_count):
-        for kind in (SYLLABLE, JAMO, TOKEN):
-            if kind == TOKEN and len(tokens):
-                count, token_end = _read_units(tokens, token_start, kind, units, positions)
-                token_start = token_end + 1
-            elif kind == SYLLABLE or (kind == JAMO and sizes[JAMO]):
-                count, text_end = _read_units(characters, text_start, kind, units, positions)
-            else:
-                continue
-            for first in range(count):
-                states[first] = kind
-            for size in range(1, sizes[kind] + 1 if count > 2 else 0):
-                for first in range(count - size + 1):
-                    states[first] = extend_hash(states[first], units[np.uint64(first + size - 1)])
-                if kind == JAMO and size < 3:
-                    continue
-                edge = 1 if size == 1 else 0  # An edge mark alone is in every text.
-                for first in range(edge, count - size + 1 - edge):
-                    emit(filled, states[np.uint64(first)], kind, first, first + size - 1)
-                    filled += 1
-            for gap in range(1, sizes[PAIR] + 1 if kind == TOKEN else 0):
-                for first in range(1, count - gap - 2):
-                    state, last = extend_hash(np.uint64(PAIR), units[first]), first + gap + 1
-                    emit(filled, extend_hash(state, units[last]), PAIR, first, last)
-                    filled += 1
-            first, edge_count = 1, 0
-            for last in range(1, count - 1 if kind == SYLLABLE else 0):
-                if positions[last + 1] == positions[last] + 1:
-                    continue
-                prefix, suffix = np.uint64(AFFIX), ~np.uint64(AFFIX)
-                for step in range(min(sizes[AFFIX], last - first + 1)):
-                    prefix = extend_hash(prefix, units[first + step])
-                    suffix = extend_hash(suffix, units[last - step])
-                    emit(filled, prefix, AFFIX, first, first + step)
-                    emit(filled + 1, suffix, AFFIX, last - step, last)
-                    filled += 2
-                edges[edge_count] = first
-                edge_count += last > first
-                edges[edge_count], first = last, last + 1
-                edge_count += 1
-            for gap in range(1, sizes[EDGE] + 1):
-                for at in range(edge_count - gap):
-                    first, last = edges[at], edges[at + gap]
-                    state = extend_hash(np.uint64(EDGE + (gap > 1)) << np.uint64(32), units[first])
-                    emit(filled, extend_hash(state, units[last]), EDGE, first, last)
-                    filled += 1
-        offsets[text + 1], text_start = filled, text_end + 1
+        count, end = _read_syllables(characters, start, units, positions)
+        filled, words = emit_runs(filled, count, SYLLABLE, 1), 0
+        for last in range(1, count):
+            word_ends[_unsigned(words)] = last
+            words += positions[_unsigned(last + 1)] != positions[_unsigned(last)] + 1
+        first, edge_count, longest = 1, 0, sizes[AFFIX]
+        for word in range(words):
+            prefix, suffix, last = np.uint64(AFFIX), ~np.uint64(AFFIX), word_ends[word]
+            for step in range(LONGEST):
+                if step == longest:
+                    break
+                prefix = extend_hash(prefix, units[_unsigned(first + step)])
+                suffix = extend_hash(suffix, units[_unsigned(max(last - step, 0))])
+                emit(filled, prefix, AFFIX, first, first + step)
+                emit(filled + 1, suffix, AFFIX, max(last - step, 0), last)
+                filled += 2 * (first + step <= last)
+            edges[_unsigned(edge_count)], edge_count = first, edge_count + (last > first)
+            edges[_unsigned(edge_count)], edge_count, first = last, edge_count + 1, last + 1
+        for gap in range(1, sizes[EDGE] + 1):
+            filled = emit_pairs(filled, EDGE, (EDGE + (gap > 1)) << 32, edge_count, gap)
+        if sizes[JAMO]:
+            count, _ = _read_letters(characters, start, units, positions)
+            filled = emit_runs(filled, count, JAMO, 3)
+        if len(tokens):
+            count, token_end = _read_tokens(tokens, token_start, units, positions)
+            filled, token_start = emit_runs(filled, count, TOKEN, 1), token_end + 1
+            for at in range(1, count):
+                edges[at - 1] = at
+            for gap in range(1, sizes[PAIR] + 1):
+                filled = emit_pairs(filled, PAIR, PAIR, count - 1, gap + 1)
+        offsets[text + 1], start = filled, end + 1
     return hashes[:filled], offsets, spans[:filled]

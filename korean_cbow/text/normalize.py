@@ -13,12 +13,12 @@ _INVISIBLE = [0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x206
 _INVISIBLE += [0xFE0E, 0xFE0F, 0xFEFF, *range(0xD800, 0xE000)]
 
 # NFKC would also do the full-width letters, but it turns ㅋㅋㅠㅠ into ᄏ큐ᅲ.
-_REPLACEMENTS = {
+REPLACEMENTS = {
     **dict.fromkeys(_SPACES, " "),
     **dict.fromkeys(_INVISIBLE, ""),
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
 }
-_ODD = re.compile(f"[{re.escape(''.join(map(chr, _REPLACEMENTS)))}]")
+_ODD = re.compile(f"[{re.escape(''.join(map(chr, REPLACEMENTS)))}]")
 # A noncharacter, so that it can part the texts of a batch; within a text it is dropped.
 TEXT_END = "\uffff"
 # Seven digits or more, as in a phone, card or account number, however they are grouped.
@@ -51,5 +51,5 @@ def normalize_joined(texts: Sequence[str]) -> str:
     joined = TEXT_END.join([*texts, ""])
     if joined.count(TEXT_END) > len(texts):
         joined = TEXT_END.join([*(text.replace(TEXT_END, "") for text in texts), ""])
-    joined = _ODD.sub(lambda odd: _REPLACEMENTS[ord(odd[0])], joined)
+    joined = _ODD.sub(lambda odd: REPLACEMENTS[ord(odd[0])], joined)
     return unicodedata.normalize("NFC", joined)

@@ -62,7 +62,7 @@ class Tokenizer:
         """`nouns` of each text, on all cores."""
         return [self._nouns(tagged) for tagged in self.pos_all(texts)]
 
-    @property
+    @cached_property
     def keeps_characters(self) -> bool:
         """Whether the tokens, joined, are always the normalised text without its spaces."""
         return self.tagger_type.keeps_characters and not self._options()

@@ -18,7 +18,10 @@ def hashed(texts, sizes):
 def windows(units, sizes):
     marked = ["|", *units, "|"] if units else []
     grams = [
-        tuple(marked[at : at + size]) for size in sizes for at in range(len(marked) - size + 1)
+        tuple(marked[at : at + size])
+        for at in range(len(marked))
+        for size in sizes
+        if at + size <= len(marked)
     ]
     return [gram for gram in grams if gram != ("|",)]
 
@@ -64,4 +67,4 @@ def test_hashes_match_plain_ngrams_one_to_one(texts, sizes):
 
 def test_spans_point_at_the_first_and_last_syllable():
     _, _, spans = hashed(["가 나"], NgramSizes(2, 0, 0, 0, 0))
-    assert spans.tolist() == [[0, 0], [2, 2], [0, 0], [0, 2], [2, 2]]
+    assert spans.tolist() == [[0, 0], [0, 0], [0, 2], [2, 2], [2, 2]]

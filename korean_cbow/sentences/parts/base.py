@@ -6,11 +6,29 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from korean_cbow.kernels import kernel
 from korean_cbow.search.exact import unit_rows
 from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.ngrams import NgramSizes
 
 # Groups of named arrays and JSON values. Each kind of part has group names of its own.
 Stored = dict[str, dict[str, Any]]
+
+_LEAST_EVIDENCE = 0.25  # So that an off-topic text keeps its label, at 0.625 at most.
+
+
+class Topic(NamedTuple):
+    """What the training texts were about. Under `threshold`, a text counts for less and less."""
+
+    familiarity: np.ndarray  # (n-grams, 1): summed as vectors are
+    threshold: float
+    ramp: float
+
+
+@kernel
+def on_topic(familiarity: Any, threshold: float, ramp: float) -> Any:
+    """The evidence of a text, or of each in an array."""
+    return np.minimum(np.maximum(1 - (threshold - familiarity) / ramp, _LEAST_EVIDENCE), 1)
 
 
 class Shares(NamedTuple):
@@ -19,6 +37,16 @@ class Shares(NamedTuple):
     spans: np.ndarray  # (stretches, 2): where the first and the last unit start
     among_tokens: np.ndarray  # (stretches,): whether the span counts in the tabbed tokens
     values: np.ndarray  # (stretches,)
+
+
+class NgramRows(NamedTuple):
+    """A part's n-grams, each with a weight and a whole vector."""
+
+    sizes: NgramSizes
+    keys: np.ndarray  # (n-grams,)
+    weights: np.ndarray  # (n-grams,)
+    vectors: np.ndarray  # (n-grams, dim)
+    topic: Topic | None = None
 
 
 class Part(ABC):
@@ -37,6 +65,11 @@ class Part(ABC):
     def label_bias(self) -> np.ndarray:
         """(dim,) if the axes stand for labels: what to add to a vector to get their scores."""
         return np.zeros(0, np.float32)
+
+    @property
+    def ngram_rows(self) -> NgramRows | None:
+        """If the part is no more than this, the encoder can sum it in one pass with the others."""
+        return None
 
     @abstractmethod
     def encode(self, texts: Tokenized) -> tuple[np.ndarray, np.ndarray]:

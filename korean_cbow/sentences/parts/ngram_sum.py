@@ -10,7 +10,7 @@ import numpy as np
 
 from korean_cbow.parallel import thread_map
 from korean_cbow.sentences.ngram_index import Bags, NgramIndex
-from korean_cbow.sentences.parts.base import Part, Shares, Stored
+from korean_cbow.sentences.parts.base import NgramRows, Part, Shares, Stored
 from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import KIND_MASK, PAIR, TOKEN, NgramSizes, code_points, hash_ngrams
@@ -24,12 +24,13 @@ def hashes_of(
     texts: Tokenized, sizes: NgramSizes, with_spans: bool = False, masked: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`hash_ngrams` of the texts; if `masked`, without the digits of their long numbers."""
-    characters = texts.joined
     tokens = TEXT_END.join([*texts.tabbed, ""]) if texts.tabbed and sizes.need_tokens else ""
     if masked:
-        characters, tokens = mask_long_numbers(characters), mask_long_numbers(tokens)
+        codes, tokens = code_points(mask_long_numbers(texts.joined)), mask_long_numbers(tokens)
+    else:
+        codes = texts.codes
+    codes = mark_scopes(codes) if sizes.scopes else codes
     token_codes = code_points(tokens) if tokens else _NO_TOKENS
-    codes = mark_scopes(code_points(characters)) if sizes.scopes else code_points(characters)
     return hash_ngrams(codes, token_codes, np.array(sizes), with_spans)
 
 
@@ -97,6 +98,11 @@ class NgramSum(HashedSum):
     @property
     def label_bias(self) -> np.ndarray:
         return self.bias
+
+    @property
+    def ngram_rows(self) -> NgramRows | None:
+        rows = NgramRows(self.sizes, self.keys, self.weights, self.vectors.dense)
+        return rows if len(rows.vectors) == len(rows.keys) else None
 
     def pooled(self, bags: Bags, by_weights: bool) -> np.ndarray:
         return pool(bags, self.weights, self.vectors, by_weights)

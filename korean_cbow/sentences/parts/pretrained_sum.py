@@ -13,7 +13,7 @@ from korean_cbow.bundled import PRETRAINED_TABLE
 from korean_cbow.kernels import kernel
 from korean_cbow.parallel import slices, thread_map
 from korean_cbow.sentences.ngram_index import Bags
-from korean_cbow.sentences.parts.base import FixedPart, Stored
+from korean_cbow.sentences.parts.base import FixedPart, NgramRows, Stored, Topic, on_topic
 from korean_cbow.sentences.parts.ngram_sum import HashedSum
 from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
@@ -22,7 +22,6 @@ from korean_cbow.text.ngrams import NgramSizes
 TABLE_KIND, TABLE_VERSION = "pretrained table", 1
 MIDDLE_CODE = 7.5  # Four bits hold 0 to 15.
 _SMOOTHING = 0.3  # Of the counts. Chosen on seven pairs of training pools, one off topic.
-_LEAST_EVIDENCE = 0.25  # So that an off-topic text keeps its label, at 0.625 at most.
 
 
 @dataclass
@@ -61,12 +60,20 @@ class PretrainedSum(HashedSum, FixedPart):
     def label_bias(self) -> np.ndarray:
         return self.bias
 
+    @property
+    def ngram_rows(self) -> NgramRows | None:
+        if self.scales is not None:
+            return None
+        rows = NgramRows(self.sizes, self.keys, self.weights, self.vectors)
+        if self.counts is None:
+            return rows
+        return rows._replace(topic=Topic(self._log_ratios.dense, self.threshold, self.ramp))
+
     def evidence(self, bags: Bags) -> np.ndarray:
         known = super().evidence(bags)
         if self.counts is None:
             return known
-        shortfall = (self.threshold - self.familiarity(bags)) / self.ramp
-        return known * np.minimum(np.maximum(1 - shortfall, _LEAST_EVIDENCE), 1)
+        return known * on_topic(self.familiarity(bags).astype(float), self.threshold, self.ramp)
 
     def familiarity(self, bags: Bags) -> np.ndarray:
         """How much likelier a text's n-grams are in the training texts than in Korean at large."""
@@ -128,7 +135,7 @@ def table_vectors(texts: Sequence[str]) -> np.ndarray:
     return np.vstack(thread_map(lambda chunk: table.encode(every[chunk])[0], chunks))
 
 
-@kernel(fastmath=True)
+@kernel
 def _pool_codes(
     rows: np.ndarray,
     offsets: np.ndarray,
@@ -141,10 +148,11 @@ def _pool_codes(
     half = codes.shape[1]
     sums = np.zeros((len(offsets) - 1, 2 * half), np.float32)
     for text in range(len(sums)):
-        low, high, squares, steps = sums[text, :half], sums[text, half:], 0.0, 0.0
+        low, high = sums[text, :half], sums[text, half:]
+        squares = steps = np.float64(0)
         for row in rows[offsets[text] : offsets[text + 1]]:
             step, packed = weights[row] * scales[row], codes[row]
-            squares, steps = squares + weights[row] ** 2, steps + step
+            squares, steps = squares + weights[row] * weights[row], steps + step
             for axis in range(half):
                 low[axis] += step * np.float32(np.int32(packed[axis] & 15))
             for axis in range(half):

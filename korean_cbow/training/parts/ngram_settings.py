@@ -8,10 +8,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 
-from korean_cbow.text.ngrams import NgramSizes
+from korean_cbow.text.ngrams import LONGEST, NgramSizes
 from korean_cbow.text.tokenizer import Tokenizer
 
-Size = Annotated[int, Field(ge=0, le=8)]
+Size = Annotated[int, Field(ge=0, le=LONGEST)]
 Count = Annotated[int, Field(ge=1, le=1_000)]
 
 _MOST_LABELS_FOR_JAMO = 50  # Beyond this they triple the cost, and topics gain nothing from them.
