@@ -17,6 +17,9 @@ from korean_cbow.text.taggers.function import Function, SplitFunction
 _SMALL_BATCH = 10_000  # Characters. Smaller batches skip workers, progress and the cache.
 _starting = Lock()
 
+SWITCHES = ("norm", "stem")  # The options that change how a tagger spells its tokens.
+_OPTIONS = ("user_words", "stop_words", "drop_punctuation", "keep_pos", *SWITCHES)
+
 
 @dataclass(frozen=True, repr=False)
 class Tokenizer:
@@ -29,6 +32,8 @@ class Tokenizer:
     stop_words: frozenset[str] = frozenset()
     drop_punctuation: bool = False
     keep_pos: tuple[str, ...] = ()
+    norm: bool = False
+    stem: bool = False
 
     def morphs(self, text: str) -> list[str]:
         """The tokens of one text."""
@@ -42,6 +47,13 @@ class Tokenizer:
     def nouns(self, text: str) -> list[str]:
         """The tokens that are nouns."""
         return self._nouns(self.pos(text))
+
+    def roots(self, word: str) -> list[str]:
+        """A word's tokens without its particles and endings, where the tagger can tell them."""
+        if not self.tagger_type.tags:
+            return self.morphs(word)
+        grammar = self.tagger_type.grammar_tags
+        return [token for token, tag in self.pos(word) if not tag.startswith(grammar)]
 
     def tabbed_all(self, texts: Iterable[str]) -> list[str]:
         """Each text's tokens joined by tabs, which is far cheaper to hold and send than lists."""
@@ -67,6 +79,11 @@ class Tokenizer:
         """Whether the tokens, joined, are always the normalised text without its spaces."""
         return self.tagger_type.keeps_characters and not self._options()
 
+    @property
+    def switches(self) -> tuple[str, ...]:
+        """Those of `SWITCHES` that are on."""
+        return tuple(name for name in SWITCHES if getattr(self, name))
+
     def config(self) -> dict[str, Any]:
         """What a model file records; `tokenizer_from_config` reads it back."""
         options = {name: it if it is True else sorted(it) for name, it in self._options().items()}
@@ -91,7 +108,7 @@ class Tokenizer:
         if self.function is not None:
             return Function(self.function)
         with _starting:
-            return _shared_tagger(self.tagger_type, self.user_words)  # type: ignore[arg-type]
+            return _shared_tagger(self.tagger_type, self.user_words, self.switches)  # type: ignore[arg-type]
 
     def _require_tags(self) -> None:
         """Refuse to go on if the tagger knows no parts of speech."""
@@ -103,8 +120,7 @@ class Tokenizer:
             )
 
     def _options(self) -> dict[str, Any]:
-        names = ("user_words", "stop_words", "drop_punctuation", "keep_pos")
-        return {name: value for name in names if (value := getattr(self, name))}
+        return {name: value for name in _OPTIONS if (value := getattr(self, name))}
 
     def _keeps(self, token: str) -> bool:
         if self.drop_punctuation and all(unicodedata.category(c)[0] == "P" for c in token):
@@ -172,9 +188,12 @@ def _split(line: str) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _shared_tagger(tagger_type: type[Tagger], user_words: tuple[str, ...]) -> Tagger:
+def _shared_tagger(
+    tagger_type: type[Tagger], user_words: tuple[str, ...], switches: tuple[str, ...]
+) -> Tagger:
+    words = dict(entry.split("\t") for entry in user_words)
     with tagger_type.starting():
-        return tagger_type(dict(entry.split("\t") for entry in user_words))
+        return tagger_type(words, **dict.fromkeys(switches, True))
 
 
 @cache

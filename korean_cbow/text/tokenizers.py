@@ -49,6 +49,8 @@ def get_tokenizer(
     stop_words: WordList = (),
     drop_punctuation: bool = False,
     keep_pos: str | Iterable[str] = (),
+    norm: bool = False,
+    stem: bool = False,
 ) -> Tokenizer:
     """A tokenizer by name, or around a function from a text to its tokens.
 
@@ -58,12 +60,14 @@ def get_tokenizer(
         stop_words: Tokens to drop, as a list or a file.
         drop_punctuation: Drop tokens that are only punctuation.
         keep_pos: Keep only tokens whose tag starts with one of these: a list, or "NN,VV".
+        norm: Have Okt mend chat spelling: 입니닼ㅋㅋ becomes 입니다ㅋㅋ.
+        stem: Have Okt give verbs and adjectives in their dictionary form.
     """
     words = _read_word_list(Option("user_words"), user_words)
     stops = frozenset(_read_word_list(Option("stop_words"), stop_words))
     prefixes = keep_pos.replace(",", " ").split() if isinstance(keep_pos, str) else list(keep_pos)
     if isinstance(tokenizer, Tokenizer):
-        if words or stops or drop_punctuation or prefixes:
+        if words or stops or drop_punctuation or prefixes or norm or stem:
             raise InputError(
                 "{tokenizer} already has its options. Give its name with new ones.",
                 tokenizer=repr(tokenizer),
@@ -76,7 +80,11 @@ def get_tokenizer(
     tagger = TOKENIZERS.get(name, Function)
     tagger.check_installed()
     words, tags = _tagged_words(words, name, tagger), _tag_prefixes(prefixes, name, tagger)
-    return Tokenizer(name, tagger, function, words, stops, bool(drop_punctuation), tags)
+    made = Tokenizer(
+        name, tagger, function, words, stops, bool(drop_punctuation), tags, bool(norm), bool(stem)
+    )
+    _check_switches(made)
+    return made
 
 
 def tokenizer_from_config(
@@ -98,7 +106,8 @@ def tokenizer_from_config(
         )
     # A string in place of a list would be opened as a file.
     lists = ("user_words", "stop_words", "keep_pos")
-    types = {"drop_punctuation": bool, **dict.fromkeys(lists, list)}
+    flags = ("drop_punctuation", *TOKENIZERS.get(str(name), Function).switches)
+    types = {**dict.fromkeys(lists, list), **dict.fromkeys(flags, bool)}
     if any(type(value) is not types.get(option) for option, value in options.items()):
         raise InputError("The model's tokenizer options are damaged, or from a newer korean-cbow.")
 
@@ -111,6 +120,18 @@ def tokenizer_from_config(
             installed=installed,
         )
     return made
+
+
+def _check_switches(tokenizer: Tokenizer) -> None:
+    for switch in tokenizer.switches:
+        if switch not in tokenizer.tagger_type.switches:
+            raise InputError(
+                "{switch} is an option of the {able} tokenizer, not of {name}. Choose {able} with "
+                "{option.tokenizer}, or leave {switch} out.",
+                switch=Option(switch),
+                able=", ".join(name for name, it in TOKENIZERS.items() if switch in it.switches),
+                name=tokenizer.name,
+            )
 
 
 def _tagged_words(entries: tuple[str, ...], name: str, tagger: type[Tagger]) -> tuple[str, ...]:

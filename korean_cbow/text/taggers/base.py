@@ -30,7 +30,10 @@ class Tagger:
     packages: ClassVar[tuple[str, ...]] = ()  # Their versions identify the dictionary.
     tags: ClassVar[str] = ""  # Separated by spaces.
     noun_tags: ClassVar[tuple[str, ...]] = ("NN", "NR", "NP")  # Prefixes.
+    # Prefixes of the tags of particles, endings, suffixes, copulas and sentence marks.
+    grammar_tags: ClassVar[tuple[str, ...]] = ("J", "E", "XS", "VC", "SF")
     takes_user_words: ClassVar[bool] = False
+    switches: ClassVar[tuple[str, ...]] = ()  # Options that `__init__` takes, as true or absent.
     keeps_characters: ClassVar[bool] = False  # The tokens, joined, are the text without spaces.
     needs_processes: ClassVar[bool] = False  # To use a second core, since it holds a lock.
     is_slow: ClassVar[bool] = False  # Batches are then cached, and shared among threads.

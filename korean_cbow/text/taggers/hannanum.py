@@ -25,6 +25,7 @@ _SETTINGS_FILES = {
 class Hannanum(JavaTagger):
     tags = "N P M I J E X S F"
     noun_tags = ("N",)
+    grammar_tags = ("J", "E", "X", "S")
     unknown_tag = "S"
     survives_failure = False  # It goes on to answer each call with the previous call's tokens.
     longest_run = 30  # Longer runs overflow its tables.

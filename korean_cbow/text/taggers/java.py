@@ -35,9 +35,9 @@ class JavaTagger(GuardedTagger):
     packages = ("konlpy",)
     survives_failure: ClassVar[bool] = True
 
-    def __init__(self, user_words: Mapping[str, str]) -> None:
+    def __init__(self, user_words: Mapping[str, str], **switches: bool) -> None:
         self._java_process = _start_java()
-        self._user_words = user_words
+        self._user_words, self._switches = user_words, switches
         self._idle: list[Any] = []
         self._turns = BoundedSemaphore(core_count())
 
@@ -60,7 +60,7 @@ class JavaTagger(GuardedTagger):
             except IndexError:
                 engine = self._working_engine()
             try:
-                tagged = engine.pos(piece)
+                tagged = engine.pos(piece, **self._switches)
             except jpype.java.lang.RuntimeException:
                 tagged = []
             if tagged or self.survives_failure:

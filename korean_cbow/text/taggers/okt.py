@@ -10,5 +10,7 @@ class Okt(JavaTagger):
         "ScreenName Email URL CashTag Others"
     )
     noun_tags = ("Noun",)
+    grammar_tags = ("Josa", "Eomi", "PreEomi", "Suffix", "Punctuation")
+    switches = ("norm", "stem")
     unknown_tag = "Unknown"
     longest_run = 40  # Its time grows with the square of a run.
