@@ -86,6 +86,10 @@ class TokenizerOptions:
     """Drop tokens that are only punctuation."""
     keep_pos: str | None = None
     """Keep only tokens whose tag starts with one of these, such as NN,VV,VA."""
+    norm: bool = False
+    """Mend chat spelling, as in 입니닼ㅋㅋ (okt)."""
+    stem: bool = False
+    """Give verbs and adjectives in their dictionary form (okt)."""
 
     @property
     def any_set(self) -> bool:
@@ -98,4 +102,6 @@ class TokenizerOptions:
             stop_words=self.stop_words or (),
             drop_punctuation=self.drop_punctuation,
             keep_pos=self.keep_pos or (),
+            norm=self.norm,
+            stem=self.stem,
         )
