@@ -129,6 +129,7 @@ def build_vectors(
             vectors.counts = corpus.counts[: len(vectors)]
         rescale(vectors, builder.whiten, builder.unit_length)
     vectors.tokenizer_name = corpus.tokenizer_name
+    vectors.tokenizer_switches = corpus.tokenizer_switches
     return vectors
 
 

@@ -26,9 +26,14 @@ class TokenCorpus:
     `words` run from the most frequent to the least, and a word's id is its rank among them.
     """
 
-    def __init__(self, tabbed: Iterable[str], tokenizer_name: str | None = None) -> None:
+    def __init__(
+        self,
+        tabbed: Iterable[str],
+        tokenizer_name: str | None = None,
+        tokenizer_switches: Sequence[str] = (),
+    ) -> None:
         """Take sentences whose tokens are joined by tabs."""
-        self.tokenizer_name = tokenizer_name
+        self.tokenizer_name, self.tokenizer_switches = tokenizer_name, tuple(tokenizer_switches)
         self._file = TemporaryFile()  # noqa: SIM115 - it lives as long as the corpus
         weakref.finalize(self, self._file.close)
         self._reading = Lock()
@@ -76,7 +81,8 @@ class TokenCorpus:
             for source in sources:
                 yield from tabbed_lines(source, tokenizer, tokenized)
 
-        return cls(map(mask_long_numbers, sentences()) if masked else sentences(), tokenizer.name)
+        lines = map(mask_long_numbers, sentences()) if masked else sentences()
+        return cls(lines, tokenizer.name, tokenizer.switches)
 
     @property
     def token_count(self) -> int:

@@ -44,6 +44,15 @@ def test_similar_and_analogy(cli, folder):
     assert "여왕" in run(cli, "analogy royals.txt 남자 여자 왕 --top 1").out
 
 
+@pytest.mark.filterwarnings("default")
+def test_queries_take_inflected_words_and_say_so_but_word_tests_do_not(cli, folder):
+    outcome = run(cli, "analogy royals.txt 남자는 여자가 왕 --top 1 --json")
+    assert outcome.json == run(cli, "analogy royals.txt 남자 여자 왕 --top 1 --json").json
+    assert "'여자가' has no vector, so it was split by mecab and looked up as '여자'" in outcome.err
+    (folder / "inflected.csv").write_text("남자는,여자,8\n남자,여왕,5\n", encoding="utf-8")
+    assert run(cli, "score royals.txt inflected.csv --json").json[0]["covered"] == 1
+
+
 def test_score_prints_and_writes_a_table(cli, folder):
     pairs, analogies = run(cli, "score royals.txt pairs.csv analogies.txt --json").json
     assert (pairs["spearman"], analogies["accuracy"]) == pytest.approx((1, 1))

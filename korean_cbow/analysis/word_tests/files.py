@@ -29,7 +29,7 @@ _SHAPES = Message(
 
 
 def score_file(
-    vectors: WordVectors, path: FilePath, tokenizer: str | Tokenizer, weighting: str
+    vectors: WordVectors, path: FilePath, tokenizer: str | Tokenizer | None, weighting: str
 ) -> dict[str, Any]:
     """Run the test that the file holds. The tokenizer and the weighting serve sentence pairs."""
     pairs, analogies = read_questions(path)
@@ -54,12 +54,13 @@ def score_table(results: list[dict[str, Any]]) -> tuple[list[str], list[list[Any
 
 
 def score_sentences(
-    vectors: WordVectors, pairs: Sequence[Pair], tokenizer: str | Tokenizer, weighting: str
+    vectors: WordVectors, pairs: Sequence[Pair], tokenizer: str | Tokenizer | None, weighting: str
 ) -> dict[str, Any]:
     """How well the cosines of sentence vectors follow the scores."""
     from korean_cbow.estimators.encoder import SentenceEncoder
 
     firsts, seconds, scores = zip(*pairs, strict=True)
+    tokenizer = vectors.choose_tokenizer(tokenizer)
     encoder = SentenceEncoder(tokenizer=tokenizer, embedding=vectors, weighting=weighting)
     encoded = encoder.fit([*firsts, *seconds]).transform([*firsts, *seconds])
     return correlate(encoded[: len(pairs)], encoded[len(pairs) :], scores)
