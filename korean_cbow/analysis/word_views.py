@@ -1,18 +1,29 @@
 """The numbers behind pictures of word vectors."""
 
 from collections.abc import Sequence
+from itertools import compress, islice
 
 import numpy as np
 import pandas as pd
 
 from korean_cbow.analysis.projection import Method, project
 from korean_cbow.embeddings.builders import check_sizes
-from korean_cbow.embeddings.table import WordVectors
+from korean_cbow.embeddings.table import UnknownWordError, WordVectors
 from korean_cbow.errors import InputError
-from korean_cbow.search.exact import unit_rows
 from korean_cbow.text.normalize import normalize
+from korean_cbow.text.phrases import is_content_token
 
 MOST_MAPPED, MOST_COMPARED = 1_000, 100
+_MOST_SEARCHED = 20_000  # For content words, which a table in another language lacks.
+
+
+def content_words_of(vectors: WordVectors, count: int) -> list[str]:
+    """The table's first nouns, verbs and adjectives; with too few of those, other words too."""
+    has_vector = vectors.matrix[:_MOST_SEARCHED].any(axis=1)
+    words = list(dict.fromkeys(compress(vectors.words, has_vector)))
+    content = set(islice(filter(is_content_token, words), count))
+    chosen = content.union(islice((it for it in words if it not in content), count - len(content)))
+    return [word for word in words if word in chosen]
 
 
 def word_points(
@@ -41,12 +52,17 @@ def _unit_vectors(
     words = list(dict.fromkeys(word if word in vectors else normalize(word) for word in words))
     if not 2 <= len(words) <= most:
         raise InputError("This picture takes 2 to {x:,} words, not {n:,}.", x=most, n=len(words))
-    chosen = vectors.lookup(words)
-    if missing := [word for word, row in zip(words, chosen, strict=True) if not row.any()]:
+    found, missing = [], []
+    for word in words:
+        try:
+            found.append(vectors.find(word)[1])
+        except UnknownWordError:
+            missing.append(word)
+    if missing:
         raise InputError(
             "There is no vector for {missing}. Give single tokens as the tokenizer writes them, "
             "such as {examples}.",
             missing=", ".join(map(repr, missing[:10])),
             examples=", ".join(map(repr, vectors.words[:3])),
         )
-    return words, unit_rows(chosen)
+    return words, np.array(found)

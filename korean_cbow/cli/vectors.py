@@ -23,7 +23,7 @@ app = App(name="vectors", help="Train, query, score, plot and convert word vecto
 Trust = Annotated[bool, Parameter(help="Load a gensim pickle, which can run any code.")]
 Output = Annotated[Path, Parameter(alias="-o")]
 VectorFile = Annotated[Path, Parameter(help="A vector file of any supported format.")]
-Token = Annotated[str, Parameter(help="One token, as the tokenizer writes it.")]
+Word = Annotated[str, Parameter(help="A token, or a word that the tokenizer can split.")]
 Top = Annotated[int, Parameter(help="How many words to list.")]
 
 _USUAL_WORDS = {"pca": 100, "tsne": 100, "similarity": 15}
@@ -81,7 +81,7 @@ def train(
 
 @app.command
 def similar(
-    vectors: VectorFile, word: Token, /, *, top: Top = DEFAULT_TOP, trust_pickle: Trust = False
+    vectors: VectorFile, word: Word, /, *, top: Top = DEFAULT_TOP, trust_pickle: Trust = False
 ) -> None:
     """List the words nearest to a word."""
     _print_words(WordVectors.load(vectors, trust_pickle).most_similar(word, top))
@@ -90,9 +90,9 @@ def similar(
 @app.command
 def analogy(
     vectors: VectorFile,
-    a: Token,
-    b: Token,
-    c: Token,
+    a: Word,
+    b: Word,
+    c: Word,
     /,
     *,
     top: Top = DEFAULT_TOP,
@@ -133,10 +133,9 @@ def score(
 
     check_outputs([vectors, *tests], table=output)
     table = WordVectors.load(vectors, trust_pickle)
-    recorded = table.tokenizer_name if table.tokenizer_name in TOKENIZERS else None
-    name = tokenizer or recorded or DEFAULT_TOKENIZER
-    check_name("tokenizer", name, TOKENIZERS)
-    results = [score_file(table, path, name, weighting) for path in tests]
+    if tokenizer:
+        check_name("tokenizer", tokenizer, TOKENIZERS)
+    results = [score_file(table, path, tokenizer or None, weighting) for path in tests]
     columns, rows = score_table(results)
     if output:
         write_table(pd.DataFrame(rows, columns=columns), output)
@@ -151,6 +150,7 @@ def plot(
     output: Output,
     kind: Literal["pca", "tsne", "similarity", "curves"] = "pca",
     top: int | None = None,
+    all_words: bool = False,
     random_state: Seed = None,
     trust_pickle: Trust = False,
 ) -> None:
@@ -161,15 +161,17 @@ def plot(
     vectors
         The vector file.
     words
-        The words to draw. By default the file's first words, which are its commonest.
+        The words to draw. By default the file's commonest nouns, verbs and adjectives.
     output
         The picture to write: .png, .svg or .pdf.
     kind
         A map of the words by pca or tsne, a heat map of their similarity, or learning curves.
     top
         With no words, how many to draw: by default 100 on a map and 15 on a heat map.
+    all_words
+        With no words, draw particles, endings and punctuation too.
     """
-    from korean_cbow.analysis.word_views import word_cosines, word_points
+    from korean_cbow.analysis.word_views import content_words_of, word_cosines, word_points
     from korean_cbow.report.canvas import save_picture
     from korean_cbow.report.word_plots import learning_curves, similarity_map, word_map
 
@@ -178,18 +180,23 @@ def plot(
         raise InputError("Give words, or --top with a number from 2 up, but not both.")
     if kind == "curves" and (words or top):
         raise InputError("Learning curves take no words and no --top.")
+    if all_words and (words or kind == "curves"):
+        raise InputError("--all-words applies only to a map or a heat map with no words given.")
     if random_state is not None and kind != "tsne":
         raise InputError("--seed applies only to --kind tsne.")
     table = WordVectors.load(vectors, trust_pickle)
+    chosen = list(words)
+    if not words and kind != "curves":
+        count = top or _USUAL_WORDS[kind]
+        chosen = table.words[:count] if all_words else content_words_of(table, count)
     drawn: dict[str, Any]
     if kind == "curves":
         figure, drawn = learning_curves(table.history), {"history": table.history}
     elif kind == "similarity":
-        cosines = word_cosines(table, words or table.words[: top or _USUAL_WORDS[kind]])
+        cosines = word_cosines(table, chosen)
         figure = similarity_map(cosines)
         drawn = {"words": cosines.index, "cosines": cosines.to_numpy()}
     else:
-        chosen = words or table.words[: top or _USUAL_WORDS[kind]]
         points = word_points(table, chosen, kind, random_state)
         figure, drawn = word_map(points), {"words": points.index, "points": points.to_numpy()}
     save_picture(figure, output)

@@ -4,28 +4,50 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from korean_cbow.errors import InputError
 from korean_cbow.messages import translate
-from korean_cbow.report.canvas import BLUE, INK, styled
+from korean_cbow.report.canvas import BLUE, INK, MUTED, styled
 from korean_cbow.report.formatting import shorten
+from korean_cbow.report.label_placement import place_labels
 
+_HEIGHTS, _MARGIN, _DOT_RADIUS, _LABEL_PADDING = (400, 2_400), 40, 2, 2  # A map's, in 1/72 inch.
+_ASPECT = 1.3
+_LABELS_SHARE = 0.08  # Of a map's area. Chosen by eye, on 10 to 1,000 words of film reviews.
 _MOST_NUMBERED = 15  # Past this many words, a heat map's cells have no room for figures.
 
 
 @styled()
 def word_map(points: pd.DataFrame) -> Figure:
-    """Each word of the index at its `x` and `y`."""
-    side = float(np.clip(np.sqrt(len(points)), 6, 18))
-    figure = Figure((side * 1.3, side))
-    axes = figure.subplots()
-    axes.scatter(points.x, points.y, s=22, color=BLUE, lw=0)
-    for word, x, y in points.itertuples():
-        axes.annotate(shorten(word, 20), (x, y), (4, 3), textcoords="offset points")
-    axes.set(xticks=[], yticks=[], xmargin=0.1, ymargin=0.08)
-    axes.spines[:].set_visible(True)
+    """Each word of the index at its `x` and `y`. A label that had to move has a line to it."""
+    # At 72 dots an inch and with no layout, the axes' units are those of font sizes.
+    figure = Figure(dpi=72, layout="none")
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    labels = [axes.text(0, 0, shorten(word, 20), ha="center", va="center") for word in points.index]
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    sizes = np.array([label.get_window_extent(renderer).size for label in labels]) + _LABEL_PADDING
+    height = np.clip(np.sqrt(sizes.prod(axis=1).sum() / _LABELS_SHARE / _ASPECT), *_HEIGHTS)
+    bounds = np.array([_ASPECT * height, height])
+    figure.set_size_inches(*bounds / 72)
+    axes.set(xlim=(0, bounds[0]), ylim=(0, bounds[1]))
+
+    given = points[["x", "y"]].to_numpy(float)
+    centred, spans = given - (given.min(axis=0) + given.max(axis=0)) / 2, np.ptp(given, axis=0)
+    # One scale for both axes, so that distances can be compared.
+    dots = bounds / 2 + centred / ((spans / (bounds - 2 * _MARGIN)).max() or 1)
+    centres = place_labels(dots, sizes, bounds, _DOT_RADIUS)
+    for label, centre in zip(labels, centres, strict=True):
+        label.set_position(centre)
+    edges = np.clip(dots, centres - sizes / 2, centres + sizes / 2)
+    has_moved = abs(edges - dots).max(axis=1) > 2 * _DOT_RADIUS
+    lines = list(np.stack([dots, edges], axis=1)[has_moved])
+    axes.add_collection(LineCollection(lines, colors=MUTED, linewidths=0.4, alpha=0.6, zorder=0))
+    axes.scatter(*dots.T, s=(2 * _DOT_RADIUS) ** 2, color=BLUE, lw=0)
     return figure
 
 

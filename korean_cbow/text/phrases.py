@@ -45,6 +45,7 @@ _VAGUE = _EMPTY | {
     "적",
     "작",
 }
+_LIGHT = frozenset({"있", "없", "되", "않", "싶", "주"})  # Mostly auxiliaries.
 _NOUNS, _PARTICLES = ("NNG", "NNP", "SL"), ("JKS", "JKO", "JX", "JKC")
 _ADVERBS_BETWEEN = 3
 
@@ -79,6 +80,22 @@ def content_words(text: str) -> set[str]:
     units = _units(text)
     nouns = {form for form, tag in units if tag in _NOUNS and form not in _FILLER}
     return nouns | {f"{form}다" for form, tag in units if tag == "VA" and form not in _VAGUE}
+
+
+def is_content_token(token: str) -> bool:
+    """Whether any tokenizer's token, seen alone, is a noun, verb or adjective that says something.
+
+    Alone, Mecab takes 은 for silver, so what could also be a particle, an ending, a suffix
+    or a bound noun is ruled out.
+    """
+    if not _WORD.fullmatch(token) or _LETTERS_ALONE.search(token) or token in _FILLER:
+        return False
+    stem, tag = _mecab().stems(token)[0]
+    return (
+        tag in ("NNG", "NNP", "VA", "VV", "XR")
+        and stem not in _FILLER | _EMPTY | _LEANING | _LIGHT
+        and not any(it.startswith(("J", "E", "XS", "NNB")) for it in _mecab().possible_tags(token))
+    )
 
 
 def named_phrases(text: str) -> dict[Phrase, Wording]:

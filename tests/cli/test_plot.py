@@ -39,6 +39,22 @@ def test_the_heat_map_shows_cosines_and_a_pdf_carries_its_font(plot, tmp_path):
     assert b"NotoSansKR" in (tmp_path / "heat.pdf").read_bytes()
 
 
+def test_the_default_words_are_content_words(plot):
+    words = [".", "은", "영화", "네요", "했", "너무", "재밌", "ㅋㅋ", "것", "지루하다", "배우"]
+    WordVectors(words, np.eye(len(words))).save("words.kvec")
+    options = ["--kind", "similarity", "--top", 3, "-o", "heat.svg", "--json"]
+    assert plot(*options).json["words"] == ["영화", "재밌", "지루하다"]
+    assert plot(*options, "--all-words").json["words"] == words[:3]
+
+
+@pytest.mark.filterwarnings("default")
+def test_an_inflected_word_is_drawn_where_its_root_is(plot):
+    outcome = plot("영화", "영화를", "배우", "-o", "map.svg", "--json")
+    assert outcome.json["words"] == ["영화", "영화를", "배우"]
+    assert outcome.json["points"][0] == pytest.approx(outcome.json["points"][1], abs=1e-6)
+    assert "looked up as '영화'" in outcome.err
+
+
 def test_curves_need_a_history(plot):
     assert plot("--kind", "curves", "-o", "curves.png", "--json").json["history"] == HISTORY
     WordVectors(WORDS, MATRIX).save("words.kvec")
@@ -52,6 +68,7 @@ def test_curves_need_a_history(plot):
         (["영화", "영화"], "2 to 1,000 words"),
         (["영화", "배우", "--top", 5], "not both"),
         (["영화", "--kind", "curves"], "no words"),
+        (["영화", "배우", "--all-words"], "no words given"),
         (["--seed", 1], "only to --kind tsne"),
     ],
 )

@@ -1,6 +1,7 @@
 """Mecab, through the mecab-ko wheel."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 
 from korean_cbow.text.taggers.base import SEJONG_TAGS, Tagged, Tagger
 from korean_cbow.text.taggers.guarded import pieces
@@ -45,6 +46,17 @@ class Mecab(Tagger):
             elif token := token.strip():
                 tagged.append((token, tag))
         return tagged
+
+    def possible_tags(self, token: str) -> set[str]:
+        """Every tag that the dictionary has for the token, whatever stands around it."""
+        rows = (line.partition("\t") for line in self._list_all(token).splitlines()[:-1])
+        return {features.partition(",")[0] for form, _, features in rows if form == token}
+
+    @cached_property
+    def _list_all(self) -> Callable[[str], str]:
+        import mecab_ko
+
+        return mecab_ko.Tagger("--all-morphs").parse
 
     def _analyze(self, piece: str) -> Tagged:
         rows = (line.split("\t") for line in self._tag(piece).splitlines()[:-1])
