@@ -86,11 +86,13 @@ def _shared_start(a: str, b: str) -> int:
 def _starts(text: str, steps: list[_Path]) -> Iterator[int]:
     """A token that is not spelt takes a word that no token has, or else joins the one before."""
     words = [word.start() for word in re.finditer("[^ ]+", text)]
-    taken = {bisect_right(words, step.start) - 1 for step in steps if step.start is not None}
+    spelt = [step.start for step in reversed(steps) if step.start is not None]
     at = -1
     for step in steps:
         if step.start is not None:
-            at = step.start
-        elif (following := bisect_right(words, max(at, step.end - 1))) < len(words):
-            at = max(at, 0) if following in taken else words[following]
+            at = spelt.pop()
+        else:
+            following = bisect_right(words, max(at, step.end - 1))
+            next_taken = bisect_right(words, spelt[-1]) - 1 if spelt else len(words)
+            at = words[following] if following < next_taken else max(at, 0)
         yield at
