@@ -1,7 +1,7 @@
 """The numbers behind pictures of word vectors."""
 
 from collections.abc import Sequence
-from itertools import compress, islice
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,8 @@ _MOST_SEARCHED = 20_000  # For content words, which a table in another language 
 
 def content_words_of(vectors: WordVectors, count: int) -> list[str]:
     """The table's first nouns, verbs and adjectives; with too few of those, other words too."""
-    has_vector = vectors.matrix[:_MOST_SEARCHED].any(axis=1)
-    words = list(dict.fromkeys(compress(vectors.words, has_vector)))
+    with_vectors = np.flatnonzero(vectors.matrix[:_MOST_SEARCHED].any(axis=1))
+    words = list(dict.fromkeys(vectors.words[row] for row in with_vectors))
     content = set(islice(filter(is_content_token, words), count))
     chosen = content.union(islice((it for it in words if it not in content), count - len(content)))
     return [word for word in words if word in chosen]

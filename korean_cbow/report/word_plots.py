@@ -24,8 +24,9 @@ _MOST_NUMBERED = 15  # Past this many words, a heat map's cells have no room for
 @styled()
 def word_map(points: pd.DataFrame) -> Figure:
     """Each word of the index at its `x` and `y`. A label that had to move has a line to it."""
-    # At 72 dots an inch and with no layout, the axes' units are those of font sizes.
-    figure = Figure(dpi=72, layout="none")
+    # The axes fill the figure, in pixels of 1/72 inch, so that labels can be measured in them.
+    figure = Figure(dpi=72)
+    figure.set_layout_engine("none")
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     labels = [axes.text(0, 0, shorten(word, 20), ha="center", va="center") for word in points.index]
@@ -47,7 +48,7 @@ def word_map(points: pd.DataFrame) -> Figure:
     has_moved = abs(edges - dots).max(axis=1) > 2 * _DOT_RADIUS
     lines = list(np.stack([dots, edges], axis=1)[has_moved])
     axes.add_collection(LineCollection(lines, colors=MUTED, linewidths=0.4, alpha=0.6, zorder=0))
-    axes.scatter(*dots.T, s=(2 * _DOT_RADIUS) ** 2, color=BLUE, lw=0)
+    axes.scatter(dots[:, 0], dots[:, 1], s=(2 * _DOT_RADIUS) ** 2, color=BLUE, lw=0)
     return figure
 
 
