@@ -6,7 +6,7 @@ import numpy as np
 
 from korean_cbow.model.model import Model
 from korean_cbow.parallel import single_threaded_blas
-from korean_cbow.search.exact import unit_rows
+from korean_cbow.sentences.centring import Centred
 from korean_cbow.sentences.parts.pretrained_sum import table_vectors
 
 POOL_TEXTS = 3_000  # To choose among. Their cosines take 36 MB.
@@ -17,15 +17,15 @@ _RARITY_POWER = 0.5
 
 
 class Pool:
-    """Each text that is asked about stands for those like it. The next is the one that would
-    stand best for the most, where a text counts by how unsure the model is of it."""
+    """Greedy facility location: the next text is the one that is most like the most others.
+
+    Each counts by how unsure the model is of it, and less if a chosen text is like it already.
+    """
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = list(texts)
-        vectors = unit_rows(table_vectors(self.texts))
-        self._mean = vectors.sum(axis=0) / (len(vectors) + 1)
-        self._vectors = unit_rows(vectors - self._mean)
-        self._likeness = self._likeness_to(self._vectors)
+        self._centred = Centred(table_vectors(self.texts), shrinkage=1)
+        self._likeness = self._likeness_to(self._centred.vectors)
 
     @single_threaded_blas()
     def choose(
@@ -36,7 +36,7 @@ class Pool:
         if model and len(answered) >= VARIED_ANSWERS:
             worth *= _doubt(model, self.texts)
         elif answered:
-            vectors = unit_rows(unit_rows(table_vectors(answered[-POOL_TEXTS:])) - self._mean)
+            vectors = self._centred.transform(table_vectors(answered[-POOL_TEXTS:]))
             covered = self._likeness_to(vectors).max(axis=0)
         # Gains only fall as texts are chosen, so most need not be worked out again (Minoux, 1978).
         gains = np.where(is_open, np.maximum(self._likeness - covered, 0) @ worth * worth, -1)
@@ -49,7 +49,7 @@ class Pool:
         return chosen
 
     def _likeness_to(self, vectors: np.ndarray) -> np.ndarray:
-        return np.maximum(vectors @ self._vectors.T, 0) ** np.float32(_SHARPNESS)
+        return np.maximum(vectors @ self._centred.vectors.T, 0) ** np.float32(_SHARPNESS)
 
 
 def _doubt(model: Model, texts: list[str]) -> np.ndarray:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from korean_cbow.text.ngrams import FIRST_SYLLABLE, LAST_SYLLABLE
+from korean_cbow.text.hangul import NIEUN, RIEUL, final_of, is_syllable
 from korean_cbow.text.taggers.base import Tagged
 from korean_cbow.text.taggers.mecab import Mecab
 
@@ -26,28 +26,16 @@ _FILLER_WORDS = """
 """
 _FILLER = frozenset(_FILLER_WORDS.split())
 _LEANING = frozenset({"안", "못", "잘"})  # These say something only with the word after them.
-# Predicates that are no theme by themselves; the first few, not even with a noun.
+# Predicates that are no theme, even with a noun.
 _EMPTY = frozenset(
     {"하", "같", "그렇", "그러", "이렇", "어떻", "이러", "위하", "대하", "모르", "알", "보"}
 )
-_VAGUE = _EMPTY | {
-    "좋",
-    "있",
-    "없",
-    "많",
-    "크",
-    "낫",
-    "아쉽",
-    "나쁘",
-    "싫",
-    "괜찮",
-    "심하",
-    "적",
-    "작",
-}
+_VAGUE_STEMS = "좋 있 없 많 크 낫 아쉽 나쁘 싫 괜찮 심하 적 작"  # A theme only with a noun.
+_VAGUE = _EMPTY | set(_VAGUE_STEMS.split())
 _LIGHT = frozenset({"있", "없", "되", "않", "싶", "주"})  # Mostly auxiliaries.
 _NOUNS, _PARTICLES = ("NNG", "NNP", "SL"), ("JKS", "JKO", "JX", "JKC")
 _ADVERBS_BETWEEN = 3
+_PADDING = [("", "")] * 5  # So that looking past either end of a text finds nothing.
 
 
 class Phrase(NamedTuple):
@@ -75,11 +63,12 @@ def plain_phrases(text: str) -> set[str]:
     }
 
 
-def content_words(text: str) -> set[str]:
-    """Nouns, and adjectives in their dictionary form."""
+def words_and_phrases(text: str) -> tuple[set[str], dict[Phrase, Wording]]:
+    """Its nouns and its adjectives in their dictionary form, and its `named_phrases`."""
     units = _units(text)
     nouns = {form for form, tag in units if tag in _NOUNS and form not in _FILLER}
-    return nouns | {f"{form}다" for form, tag in units if tag == "VA" and form not in _VAGUE}
+    adjectives = {f"{form}다" for form, tag in units if tag == "VA" and form not in _VAGUE}
+    return nouns | adjectives, _phrases_in(units)
 
 
 def is_content_token(token: str) -> bool:
@@ -100,8 +89,12 @@ def is_content_token(token: str) -> bool:
 
 def named_phrases(text: str) -> dict[Phrase, Wording]:
     """Each noun with what is said of it, each pair of nouns, and adjectives said of nothing."""
-    units, found = [*_units(text), *[("", "")] * 5], {}
-    for at, (form, tag) in enumerate(units[:-5]):
+    return _phrases_in(_units(text))
+
+
+def _phrases_in(units: Tagged) -> dict[Phrase, Wording]:
+    units, found = [*units, *_PADDING], {}
+    for at, (form, tag) in enumerate(units[: -len(_PADDING)]):
         if tag in _NOUNS and units[at + 1][1] in _NOUNS:
             if _FILLER.isdisjoint(pair := (form, units[at + 1][0])) and min(map(len, pair)) > 1:
                 found[Phrase(*pair)] = Wording(" ".join(pair), judges=False)
@@ -176,43 +169,33 @@ def _said_of(units: Tagged, at: int) -> Iterator[tuple[Phrase, Wording]]:
     if tag == "VA" or stem[1:].endswith("하"):  # Mecab often takes such an adjective for a verb.
         said = f"{stem}지 않다" if is_negated else f"{stem}다"
     elif is_negated:
-        said = f"{stem[:-1]} 안 {_present(stem[-1])}" if _is_made(stem) else f"안 {_present(stem)}"
+        said = (
+            f"{stem[:-1]} 안 {_present(stem[-1])}"
+            if _is_noun_verb(stem)
+            else f"안 {_present(stem)}"
+        )
     else:
         said = _present(stem)
     if kind in _NOUNS and noun not in _FILLER:
-        marks = (
-            "이가"
-            if tag == "VA" or particle in ("JKS", "JKC")
-            else "을를"
-            if particle == "JKO"
-            else ""
-        )
-        text = f"{noun}{marks and marks[not _final(noun[-1])]} {said}"
+        is_subject = tag == "VA" or particle in ("JKS", "JKC")
+        marks = "이가" if is_subject else "을를" if particle == "JKO" else ""
+        text = f"{noun}{marks and marks[not final_of(noun[-1])]} {said}"
         yield Phrase(noun, stem, is_negated), Wording(text, bool(marks), tag == "VA" or is_negated)
-    elif (tag == "VA" and stem not in _VAGUE) or (is_negated and _is_made(stem)):
+    elif (tag == "VA" and stem not in _VAGUE) or (is_negated and _is_noun_verb(stem)):
         subject = stem[:-1] if len(stem) > 2 else stem
-        yield (
-            Phrase(subject, stem, is_negated),
-            Wording(said, judges=is_negated or stem[-1] != "하"),
-        )
+        judges = is_negated or stem[-1] != "하"
+        yield Phrase(subject, stem, is_negated), Wording(said, judges=judges)
 
 
-def _is_made(stem: str) -> bool:
+def _is_noun_verb(stem: str) -> bool:
     """Whether a verb is a noun and 하다 or 되다, between which 안 goes."""
     return len(stem) > 2 and stem[-1] in "하되"
 
 
-def _final(character: str) -> int:
-    """The number of a syllable's final consonant, from 1; 0 if it has none."""
-    code = ord(character)
-    return (code - FIRST_SYLLABLE) % 28 if FIRST_SYLLABLE <= code <= LAST_SYLLABLE else 0
-
-
 def _present(stem: str) -> str:
     """A verb as a statement: 나오 gives 나온다, 들 gives 든다, and 먹 gives 먹는다."""
-    nieun, rieul, final = 4, 8, _final(stem[-1])
-    if stem[-1] in "있없" or not FIRST_SYLLABLE <= ord(stem[-1]) <= LAST_SYLLABLE:
+    if stem[-1] in "있없" or not is_syllable(stem[-1]):
         return f"{stem}다"
-    if final in (0, rieul):
-        return f"{stem[:-1]}{chr(ord(stem[-1]) - final + nieun)}다"
+    if (final := final_of(stem[-1])) in (0, RIEUL):
+        return f"{stem[:-1]}{chr(ord(stem[-1]) - final + NIEUN)}다"
     return f"{stem}는다"

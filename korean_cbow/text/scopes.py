@@ -7,6 +7,7 @@ depend on these exact rules.
 import numpy as np
 
 from korean_cbow.kernels import kernel
+from korean_cbow.text.hangul import ENDING_IN_NIEUN
 from korean_cbow.text.ngrams import FIRST_SYLLABLE, LAST_SYLLABLE
 from korean_cbow.text.normalize import TEXT_END
 
@@ -20,7 +21,7 @@ _LONGEST_WORD, _LONGEST_SCOPE = 8, 80  # In characters; they bound the work on u
 _LEAST_CLAUSE = 4  # Characters. With fewer after it, a 는데 only trails off.
 
 _NEGATES, _PRECEDES, _LESSENS, _CONCEDES, _ENDS_CLAUSE, _ADVERB = (1 << bit for bit in range(6))
-_N_DE = " ".join(f"{chr(code)}데" for code in range(FIRST_SYLLABLE + 4, LAST_SYLLABLE, 28))
+_N_DE = " ".join(f"{syllable}데" for syllable in ENDING_IN_NIEUN)
 # One syllable or two; _ is a space. A pair overrules its first syllable.
 _CUES = {
     _NEGATES: "않 없 아니 아닙 아님 아닌 아녜 아냐 아녔 못하 못합 못해 못했 못한 못함 못할",
@@ -104,9 +105,8 @@ def mark_scopes(codes: np.ndarray) -> np.ndarray:
         cue = _cue(codes[at], codes[at + 1])
         if cue & (_NEGATES | _PRECEDES | _LESSENS | _CONCEDES) == 0:
             continue
-        starts_word = not _is_syllable(
-            codes[at - 1]
-        )  # Before the first text is the last one's end.
+        # Index -1 is the last text's end, so the first text starts a word too.
+        starts_word = not _is_syllable(codes[at - 1])
         if cue & _NEGATES:
             _mark_back(codes, marked, at, _NEGATION_REACH, NEGATED)
         elif cue & _LESSENS and starts_word:

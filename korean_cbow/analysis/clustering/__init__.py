@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from korean_cbow.analysis.clustering.k_means import k_means
-from korean_cbow.analysis.clustering.typical import group_names, typical_sentences, typical_words
+from korean_cbow.analysis.clustering.typical import names_and_words, typical_sentences
 from korean_cbow.analysis.projection import project
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Option
 from korean_cbow.model.model import Model
 from korean_cbow.search.exact import unit_rows
+from korean_cbow.sentences.centring import Centred
 from korean_cbow.sentences.texts import as_texts
 from korean_cbow.sentences.weights import SifA
 from korean_cbow.text.tokenizer import Tokenizer
@@ -96,13 +97,13 @@ def cluster_texts(
     numbers[known], silhouette = k_means(vectors[known], clusters, seed)
 
     groups = [np.flatnonzero(numbers == number) for number in range(1, numbers.max() + 1)]
-    rng, sizes = np.random.default_rng(seed), list(map(len, groups))
+    rng = np.random.default_rng(seed)
     drawn = (rng.permutation(rows)[: _DESCRIBED_TEXTS // len(groups)] for rows in groups)
     samples = [[texts[row] for row in rows] for rows in drawn]
-    words = typical_words(samples, tokenizer)
-    sentences = (typical_sentences([texts[row] for row in rows], vectors[rows]) for rows in groups)
-    described = enumerate(zip(sizes, group_names(samples, words), words, sentences, strict=True), 1)
-    found = [Cluster(number, *description) for number, description in described]
+    named, found = names_and_words(samples, tokenizer), []
+    for number, (rows, (name, words)) in enumerate(zip(groups, named, strict=True), 1):
+        sentences = typical_sentences([texts[row] for row in rows], vectors[rows])
+        found.append(Cluster(number, len(rows), name, words, sentences))
     return Clustering(found, silhouette, [n or None for n in numbers.tolist()], vectors, seed)
 
 
@@ -112,10 +113,10 @@ def _encode(texts: list[str], source: Recipe | Model, seed: int) -> tuple[np.nda
         vectors = source.encoder.encode(source.encoder.tokenize(texts))[0]
         return unit_rows(vectors), source.encoder.tokenizer
     encoder, encode = fit_encoder(recipe := _for_clusters(source, seed), texts)
-    vectors = unit_rows(encode())
-    if recipe.embedding == PRETRAINED:  # What all the texts share tells none apart.
-        vectors = unit_rows((vectors - vectors.mean(axis=0)) * vectors.any(axis=1, keepdims=True))
-    return vectors, encoder.tokenizer
+    vectors = encode()
+    if recipe.embedding != PRETRAINED:
+        return unit_rows(vectors), encoder.tokenizer
+    return Centred(vectors).vectors * vectors.any(axis=1, keepdims=True), encoder.tokenizer
 
 
 def _for_clusters(recipe: Recipe, seed: int) -> Recipe:

@@ -6,28 +6,31 @@ from itertools import chain
 import numpy as np
 
 from korean_cbow.analysis.themes import group_matrix, marking_phrases, name_of
-from korean_cbow.text.phrases import content_words, marking_scores, named_phrases
+from korean_cbow.text.phrases import marking_scores, words_and_phrases
 from korean_cbow.text.tokenizer import Tokenizer
 
 _WORDS, _SENTENCES = 8, 3
 
 
-def typical_words(samples: Sequence[Sequence[str]], tokenizer: Tokenizer) -> list[list[str]]:
-    """For a sample of each group, the words that most mark it."""
-    own = [entry.split("\t")[0] for entry in tokenizer.user_words]
-    held = [
-        content_words(text).union(filter(text.__contains__, own)).difference(tokenizer.stop_words)
-        for text in chain(*samples)
+def names_and_words(
+    samples: Sequence[Sequence[str]], tokenizer: Tokenizer
+) -> list[tuple[str, list[str]]]:
+    """For a sample of each group, the phrase and the words that most mark it.
+
+    A group that no phrase marks is named by its first words.
+    """
+    user_words = [entry.split("\t")[0] for entry in tokenizer.user_words]
+    sizes, text_words, text_phrases = list(map(len, samples)), [], []
+    for text in chain(*samples):
+        words, phrases = words_and_phrases(text)
+        text_words.append(words.union(filter(text.__contains__, user_words)) - tokenizer.stop_words)
+        text_phrases.append(phrases)
+    scored = marking_scores(text_words, group_matrix(sizes), least=1)
+    best_words = [[word for word, _ in found[:_WORDS]] for found in scored]
+    return [
+        (name_of(ranked[0], text_phrases) if ranked else ", ".join(best[:2]), best)
+        for ranked, best in zip(marking_phrases(text_phrases, sizes), best_words, strict=True)
     ]
-    scored = marking_scores(held, group_matrix(list(map(len, samples))), least=1)
-    return [[word for word, _ in found[:_WORDS]] for found in scored]
-
-
-def group_names(samples: Sequence[Sequence[str]], words: Sequence[Sequence[str]]) -> list[str]:
-    """The phrase that most marks each group; failing that, its first words."""
-    held = list(map(named_phrases, chain(*samples)))
-    marking = zip(marking_phrases(held, list(map(len, samples))), words, strict=True)
-    return [name_of(found[0], held) if found else ", ".join(own[:2]) for found, own in marking]
 
 
 def typical_sentences(texts: Sequence[str], vectors: np.ndarray) -> list[str]:

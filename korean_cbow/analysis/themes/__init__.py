@@ -16,6 +16,7 @@ from scipy import sparse
 from korean_cbow.analysis.themes.clauses import Clauses
 from korean_cbow.parallel import slices
 from korean_cbow.search.exact import unit_rows
+from korean_cbow.sentences.centring import Centred
 from korean_cbow.sentences.parts.pretrained_sum import table_vectors
 from korean_cbow.text.phrases import Phrase, Wording, marking_scores, named_phrases, usual_wording
 
@@ -26,9 +27,9 @@ _MOST_SEEDS, _MOST_THEMES, _LEAST_CLAUSES = 400, 60, 3
 # How many times as common a phrase must be under its label; more, if it may be no opinion at all.
 _LIFT, _PLAIN_LIFT = 1.5, 5
 _SAME_THEME, _SAME_SUBJECT = 0.7, 0.2  # Cosines; the second is added for a shared noun.
-_NEAR, _HOLDS_SUBJECT = 0.62, 0.27
+_NEAR, _HOLDS_SUBJECT = 0.62, 0.27  # A clause's least cosine, and its bonus for the theme's noun.
 _QUOTES, _QUOTE_LENGTH, _QUOTE_CHOICES = 3, 20, 300
-_AT_ONCE = 50_000
+_AT_ONCE = 50_000  # Clauses whose vectors are in memory together.
 
 
 @dataclass
@@ -51,6 +52,23 @@ class _Seed(NamedTuple):
     clauses: list[int]  # Those that hold its phrase.
 
 
+class _LabelSpace:
+    """Clauses' vectors, less what a label's sample of them shares, such as being a complaint."""
+
+    def __init__(self, clauses: Clauses, sample: list[int]) -> None:
+        self._texts, self._sample = clauses.texts, np.array(sample, int)  # In ascending order.
+        self._centred = Centred(table_vectors([self._texts[at] for at in sample]), _MOST_THEMES)
+        self.sample_vectors = self._centred.vectors
+
+    def vectors(self, positions: np.ndarray) -> np.ndarray:
+        is_new = ~np.isin(positions, self._sample)
+        vectors = np.empty((len(positions), self.sample_vectors.shape[1]), np.float32)
+        vectors[~is_new] = self.sample_vectors[np.searchsorted(self._sample, positions[~is_new])]
+        texts = [self._texts[at] for at in positions[is_new].tolist()]
+        vectors[is_new] = self._centred.transform(table_vectors(texts))
+        return vectors
+
+
 def find_themes(
     clauses: Clauses,
     by_label: Mapping[Any, np.ndarray],
@@ -68,16 +86,14 @@ def find_themes(
     themes, start = [], 0
     for number, (label, own) in enumerate(by_label.items()):
         sample, start = drawn[number], start + len(drawn[number])
-        vectors = unit_rows(table_vectors([clauses.texts[at] for at in sample]))
-        # What all of a label's clauses share, such as being a complaint, tells no themes apart.
-        mean = vectors.sum(axis=0) / (len(vectors) + _MOST_THEMES)
-        vectors = unit_rows(vectors - mean)
+        space = _LabelSpace(clauses, sample)
         if keywords:
-            seeds = _given_seeds(keywords, [clauses.texts[at] for at in sample], vectors)
+            seeds = _given_seeds(keywords, read[start - len(sample) : start], space.sample_vectors)
         else:
-            seeds = _found_seeds(ranked[number], held[start - len(sample) : start], vectors)
+            sample_phrases = held[start - len(sample) : start]
+            seeds = _found_seeds(ranked[number], sample_phrases, space.sample_vectors)
         seeds = [seed._replace(clauses=[sample[at] for at in seed.clauses]) for seed in seeds]
-        found = _gather(label, seeds, clauses, own, mean, is_given=bool(keywords))
+        found = _gather(label, seeds, clauses, own, space, is_given=bool(keywords))
         themes += sorted(found, key=lambda theme: -theme.rows)
     return themes
 
@@ -97,16 +113,12 @@ def marking_phrases(held: list[dict[Phrase, Wording]], sizes: list[int]) -> list
     for size, end, ranked in zip(sizes, np.cumsum(sizes), scored, strict=False):
         own, others = held[end - size : end], max(len(held) - size, 1)
         counts, judging = Counter(chain.from_iterable(own)), _judging(own)
-        found.append(
-            [
-                phrase
-                for phrase, _ in ranked
-                if counts[phrase] * others
-                > (_LIFT if phrase in judging else _PLAIN_LIFT)
-                * (totals[phrase] - counts[phrase])
-                * size
-            ][:_MOST_SEEDS]
-        )
+        marking = []
+        for phrase, _ in ranked:
+            lift = _LIFT if phrase in judging else _PLAIN_LIFT
+            if counts[phrase] * others > lift * (totals[phrase] - counts[phrase]) * size:
+                marking.append(phrase)
+        found.append(marking[:_MOST_SEEDS])
     return found
 
 
@@ -167,7 +179,7 @@ def _gather(
     seeds: list[_Seed],
     clauses: Clauses,
     own: np.ndarray,
-    mean: np.ndarray,
+    space: _LabelSpace,
     is_given: bool,
 ) -> list[Theme]:
     """Give each of the label's clauses its theme. A user's keyword decides by itself."""
@@ -176,8 +188,7 @@ def _gather(
     centres = unit_rows(np.array([seed.centre for seed in seeds]))
     nearest, cosines = np.zeros(len(own), int), np.zeros(len(own))
     for part in slices(len(own), _AT_ONCE):
-        texts = [clauses.texts[at] for at in own[part].tolist()]
-        scores = unit_rows(unit_rows(table_vectors(texts)) - mean) @ centres.T
+        scores = space.vectors(own[part]) @ centres.T
         nearest[part], cosines[part] = scores.argmax(axis=1), scores.max(axis=1)
     subjects = [[word.casefold() for word in dict.fromkeys(seed.subjects)] for seed in seeds]
     pairs = zip(own.tolist(), nearest.tolist(), strict=True)

@@ -6,19 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from korean_cbow.text.ngrams import FIRST_SYLLABLE, LAST_SYLLABLE
+from korean_cbow.text.hangul import ENDING_IN_NIEUN
 
-_ENDS_IN_N = "".join(map(chr, range(FIRST_SYLLABLE + 4, LAST_SYLLABLE, 28)))
 # 고 joins clauses after these stems, but ends nouns such as 광고 and 최고 too.
 _BEFORE_GO = "하좋있없했었았였않되많적늦짜싸크작길짧르리쁘나기지럽렵겁볍같찮이두구"
 _BREAK = re.compile(
     rf"""[.!?~\n…;]+(?!\d)|[ㅋㅎㅠㅜ]{{2,}}|\^\^
-    |(?<=[{_ENDS_IN_N}]데|지만|으나|니다|[어아네해세에예구고데]요)[ ,]+
+    |(?<=[{ENDING_IN_NIEUN}]데|지만|으나|니다|[어아네해세에예구고데]요)[ ,]+
     |(?<=[{_BEFORE_GO}]고)[ ,]+(?![있싶나계])""",
     re.VERBOSE,
 )
 _OPENING = re.compile(r"^\W*(?:(?:그리고|근데|그런데|하지만|그래도|그러나|다만|그래서)\W+)?")
-_CONCEDING = re.compile(rf"(?:[는은]데|(?<=[{_ENDS_IN_N}])데|지만|으나)$")
+_CONCEDING = re.compile(rf"(?:[는은]데|(?<=[{ENDING_IN_NIEUN}])데|지만|으나)$")
 _SHORTEST, _LONGEST = 3, 200  # Characters. Past that, the rest of a run-on adds only noise.
 _MOST_A_TEXT = 50
 
