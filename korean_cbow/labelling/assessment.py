@@ -46,7 +46,7 @@ def assess(
 ) -> Assessment:
     """By cross-validation, so no text is scored by a model that learned from it or a near copy."""
     count = _FOLDS if len(answers) < _MANY_ANSWERS else 3
-    groups = np.unique(near_copy_groups([it.text for it in answers]), return_inverse=True)[1]
+    groups = near_copy_groups([it.text for it in answers])
     is_check = np.array([each.is_check for each in answers], bool)
 
     def folds(scored: np.ndarray) -> Iterator[tuple[list[Answer], list[Answer], Model]]:
@@ -93,9 +93,7 @@ def _opinions(model: Model, answers: Sequence[Answer]) -> Iterator[tuple[list[st
     for answer, decided, probabilities in rows:
         is_given = np.isin(labels, answer.labels or [])
         if model.multi_label:
-            yield (
-                labels[decided].tolist(),
-                float(np.where(is_given, probabilities, 1 - probabilities).min()),
-            )
+            agreement = np.where(is_given, probabilities, 1 - probabilities)
+            yield labels[decided].tolist(), float(agreement.min())
         else:
             yield [labels[decided]], float(probabilities[is_given].sum())

@@ -133,7 +133,7 @@ class Labelling:
         """The same one until it is answered or skipped; None once every text is."""
         with self._lock:
             is_open = self._open()
-            if not len(left := self._drawn[is_open[self._drawn]]):
+            if not len(left := self._as_drawn(is_open)):
                 return None
             if len(self._record.answers) % CHECK_EVERY == CHECK_EVERY - 1:
                 self._checks.add(row := int(left[0]))
@@ -141,7 +141,7 @@ class Labelling:
             if self._pool is None:
                 self._queue = self._chosen(None)
             self._queue = [row for row in self._queue if is_open[row]]
-            # With none queued, as when the answers outrun the refits, one from the draw's far end.
+            # Answers can outrun the refits. Checks take the first rows, so then take the last.
             return self.question(self._queue[0] if self._queue else int(left[-1]))
 
     def question(self, row: int) -> Question:
@@ -189,11 +189,8 @@ class Labelling:
         """To the name of another label, this merges the two."""
         with self._lock:
             check_name("label", old, self.labels)
-            change, settings, labels = (
-                {old: (new := tidy(new))},
-                self._record.settings,
-                dict[str, list[str]](),
-            )
+            change, settings = {old: tidy(new)}, self._record.settings
+            labels: dict[str, list[str]] = {}
             for name, words in settings["labels"].items():
                 labels.setdefault(change.get(name, name), []).extend(words)
             renamed = change | {k: change.get(v, v) for k, v in settings["renamed"].items()}
@@ -210,7 +207,7 @@ class Labelling:
         holding = (row for row in self._drawn.tolist() if all(w in self._keys[row] for w in words))
         found = list(islice(filter(is_open.__getitem__, holding), 5 * _FOUND)) if words else []
         if words and len(found) < _FOUND:
-            rows = self._drawn[is_open[self._drawn]][: 3 * POOL_TEXTS]
+            rows = self._as_drawn(is_open)[: 3 * POOL_TEXTS]
             vectors = unit_rows(table_vectors([query, *(self.texts[row] for row in rows)]))
             found += rows[np.argsort(-(vectors[1:] @ vectors[0]))[: 2 * _FOUND]].tolist()
         return list({self._groups[row]: row for row in found}.values())[:_FOUND]
@@ -288,11 +285,15 @@ class Labelling:
         is_done[self._groups[[row for row in rows if row is not None] + list(self._given)]] = True
         return ~is_done[self._groups]
 
+    def _as_drawn(self, is_wanted: np.ndarray) -> np.ndarray:
+        """The wanted rows, in the session's random order."""
+        return self._drawn[is_wanted[self._drawn]]
+
     def _chosen(self, model: Model | None) -> list[int]:
         is_open, pool, rows = self._open(), self._pool, self._pooled
         if pool is None or 2 * is_open[rows].sum() < min(len(rows), is_open.sum()):
-            # From the far end of the draw, since the checks come from its start.
-            left = self._drawn[is_open[self._drawn]][::-1]
+            # From the end of the random order, since the checks come from its start.
+            left = self._as_drawn(is_open)[::-1]
             rows = left[np.sort(np.unique(self._groups[left], return_index=True)[1])][:POOL_TEXTS]
             if not len(rows):
                 return []

@@ -68,14 +68,10 @@ def find_changes(
         usable = np.flatnonzero(np.minimum(rows, old_rows) >= _LEAST_ROWS)
         comparisons += len(usable)
         hits, old_hits, rows, old_rows = (it[usable] for it in (hits, old_hits, rows, old_rows))
-        before, after, pooled = (
-            old_hits / old_rows,
-            hits / rows,
-            (hits + old_hits) / (rows + old_rows),
-        )
-        z = abs(after - before) / np.sqrt(
-            pooled * (1 - pooled) * (1 / rows + 1 / old_rows) + 1e-300
-        )
+        before, after = old_hits / old_rows, hits / rows
+        pooled = (hits + old_hits) / (rows + old_rows)
+        variance = pooled * (1 - pooled) * (1 / rows + 1 / old_rows)
+        z = abs(after - before) / np.sqrt(variance + 1e-300)  # It picks the period to test exactly.
         if not len(z) or 2 * ndtr(-z[at := z.argmax()]) > LEVEL:
             continue
         chance = hypergeom(rows[at] + old_rows[at], hits[at] + old_hits[at], rows[at])

@@ -1,6 +1,7 @@
 """What a summary holds, and its forms as JSON and as tables."""
 
 from dataclasses import asdict, dataclass, field
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -47,10 +48,8 @@ class Summary:
 
     def by_row(self) -> dict[str, list[str | None]]:
         """Each row's `label` and `themes`, as text."""
-        names, themes = (
-            np.array(self.labelled.labels, object),
-            [list[str]() for _ in range(self.rows)],
-        )
+        names = np.array(self.labelled.labels, object)
+        themes: list[list[str]] = [[] for _ in range(self.rows)]
         for theme in self.themes:
             for row in theme.members.tolist():
                 themes[row].append(f"{theme.label}: {theme.name}")
@@ -83,20 +82,11 @@ class Summary:
         """`shares`, `groups`, `periods`, `themes` and `changes`."""
 
         def shares(groups: list[Group]) -> pd.DataFrame:
-            rows = [
-                (
-                    g.column,
-                    g.value,
-                    it.rows,
-                    label,
-                    it.counts[label],
-                    it.shares[label],
-                    *it.intervals[label],
-                )
-                for g in groups
-                for it in [g.found]
-                for label in self.labels
-            ]
+            rows = []
+            for group, label in product(groups, self.labels):
+                found = group.found
+                figures = found.counts[label], found.shares[label], *found.intervals[label]
+                rows.append((group.column, group.value, found.rows, label, *figures))
             names = ["column", "value", "rows", "label", "count", "share", "low", "high"]
             return pd.DataFrame(rows, columns=names)
 

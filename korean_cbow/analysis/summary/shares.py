@@ -37,17 +37,13 @@ class Labelled:
         shares, sizes = counts / max(len(rows), 1), np.full(len(counts), float(len(rows)))
         # Reviewers' stars are never neutral, so no model is calibrated on how much text is.
         sides = np.array([sentiment_of(label) != NEUTRAL for label in self.labels])
-        if self.likelihoods is not None and len(
-            sided := rows[self.given[rows][:, sides].any(axis=1)]
-        ):
+        sided = rows[self.given[rows][:, sides].any(axis=1)]
+        if self.likelihoods is not None and len(sided):
             start = (np.array(list(overall.shares.values())) if overall else counts + 1)[sides]
-            found, worth = _corrected(
-                self.likelihoods[sided][:, sides], (start + 1e-9) / (start + 1e-9).sum()
-            )
-            shares[sides], sizes[sides] = (
-                found * len(sided) / len(rows),
-                worth * len(rows) / len(sided),
-            )
+            start = (start + 1e-9) / (start + 1e-9).sum()
+            found, effective_sizes = _corrected(self.likelihoods[sided][:, sides], start)
+            shares[sides] = found * len(sided) / len(rows)
+            sizes[sides] = effective_sizes * len(rows) / len(sided)
         intervals = map(wilson_interval, shares, sizes)
         columns = (counts.tolist(), shares.tolist(), intervals)
         return Shares(len(rows), *(dict(zip(self.labels, it, strict=True)) for it in columns))
