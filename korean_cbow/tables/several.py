@@ -18,18 +18,19 @@ def read_several(paths: Sequence[FilePath], **given: Any) -> list[tuple[pd.DataF
     misfits: dict[str, list[ChoiceError]] = {}
     by_name: dict[str, Any] = {}
     for path in paths:
-        # What to try for each option, in turn. `header` is for the files that leave it open.
-        tries: dict[str, list[Any]] = {name: [value, None] for name, value in given.items()}
-        tries["header"] = [None, given.get("header")] if files else tries["header"][:1]
-        for name, taken in by_name.items():
-            tries[name].insert(0, taken)
+        tries = {
+            name: _choices(by_name.get(name, value), value, None) for name, value in given.items()
+        }
+        # `header` is for the first file, and for any later one that leaves it open.
+        header = given.get("header")
+        tries["header"] = _choices(None, header) if files else [header]
         while True:
             try:
                 files.append(read_labelled(path, **{name: it[0] for name, it in tries.items()}))
                 break
             except ChoiceError as error:
                 left = tries[error.option]
-                if not left[1:] or left[0] == left[1] is None or str(path) == "-":
+                if not left[1:] or str(path) == "-":
                     raise
                 left.pop(0)
                 if left[0] is None:
@@ -41,3 +42,8 @@ def read_several(paths: Sequence[FilePath], **given: Any) -> list[tuple[pd.DataF
         taken_names = {"text_column": first.text_columns, "label_column": first.label_column}
         by_name = {k: v for k, v in taken_names.items() if given[k] and k not in misfits}
     return files
+
+
+def _choices(*values: Any) -> list[Any]:
+    """What to try for an option, in turn. Each try parses the file, so none is made twice."""
+    return [value for at, value in enumerate(values) if value not in values[:at]]
