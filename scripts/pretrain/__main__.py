@@ -18,7 +18,7 @@ from pretrain.sentiment.model import SentimentTrainer
 from pretrain.table import joined, save_table
 
 # Each student's share of the variance. These were chosen on the few-label tasks' training pools.
-SHARES = {
+VARIANCE_SHARES = {
     "skip-gram": 1,
     "kiwi": 0.4,
     "transformer": 0.6,
@@ -56,7 +56,7 @@ def main() -> None:
         save_model(_sentiment_trainer(lessons).model(), output, quantize=True)
     else:
         output = given.output or PRETRAINED_TABLE
-        save_table(lessons.vocabulary, _table(lessons, SHARES, DIM), output)
+        save_table(lessons.vocabulary, _table(lessons, VARIANCE_SHARES, DIM), output)
     return print(f"Saved {output}: {output.stat().st_size:,} bytes")
 
 
@@ -67,7 +67,9 @@ def _table(lessons: Lessons, shares: dict[str, float], dim: int) -> np.ndarray:
 
 def _sentiment_trainer(lessons: Lessons) -> SentimentTrainer:
     """Its table never saw a label, so that a domain which is left out is wholly left out."""
-    table = _table(lessons, {name: SHARES[name] for name in _WITHOUT_LABELS}, _SENTIMENT_DIM)
+    table = _table(
+        lessons, {name: VARIANCE_SHARES[name] for name in _WITHOUT_LABELS}, _SENTIMENT_DIM
+    )
     return SentimentTrainer(
         training_examples(lessons.folder, lessons.seed), lessons.vocabulary, table, lessons.seed
     )

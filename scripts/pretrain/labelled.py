@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from korean_cbow.text.sentiments import NEGATIVE, NEUTRAL, POSITIVE
 from pretrain.corpus import is_clear
 from pretrain.sources import benchmark_test_texts, review_domains, rows
 
-_SIDES = {"부정": -1, "중립": 0, "긍정": 1}
+SIDES = {NEGATIVE: -1, NEUTRAL: 0, POSITIVE: 1}
 _MOST_A_SIDE = 9_000  # Of each domain, so that the largest do not drown the rest.
 _EMOTIONS = 44
 
@@ -16,7 +17,7 @@ def sentiment_examples(seed: int) -> tuple[list[str], np.ndarray]:
     tables = []
     for domain in review_domains():
         table = pd.DataFrame(
-            [(row[0], _SIDES.get(row[2])) for row in rows(f"reviews/{domain}.tsv.gz")]
+            [(row[0], SIDES.get(row[2])) for row in rows(f"reviews/{domain}.tsv.gz")]
         )
         tables.append(table.set_axis(["text", "side"], axis=1).assign(domain=domain))
     table = pd.concat(tables).sample(frac=1, random_state=seed, ignore_index=True)

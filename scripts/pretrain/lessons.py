@@ -12,7 +12,7 @@ from pretrain.corpus import build_corpus, drawn
 from pretrain.stages import kept, kept_in_chunks
 from pretrain.student import Vocabulary, distil, mapped
 
-SHARES = {
+SOURCE_SHARES = {
     "wikipedia": 40,
     "reviews": 20,
     "films": 8,
@@ -35,7 +35,7 @@ class Lessons:
     ) -> None:
         self.folder, self.transformer_texts, self.seed = folder, transformer_texts, seed
         self.corpus = kept(folder / "corpus.parquet", lambda: build_corpus(wikipedia, seed))
-        self.rows = drawn(self.corpus, SHARES, _SKIP_GRAM_TEXTS)
+        self.rows = drawn(self.corpus, SOURCE_SHARES, _SKIP_GRAM_TEXTS)
 
     def texts(self, count: int) -> list[str]:
         return self.corpus.text.iloc[self.rows[:count]].tolist()
@@ -114,7 +114,9 @@ class Lessons:
 
     def _transformer(self) -> Examples:
         short = self.corpus[self.corpus.text.str.len() <= transformer.LONGEST]
-        texts = short.text.iloc[drawn(short, transformer.SHARES, self.transformer_texts)].tolist()
+        texts = short.text.iloc[
+            drawn(short, transformer.SOURCE_SHARES, self.transformer_texts)
+        ].tolist()
         vectors = kept_in_chunks(
             self.folder / "transformer", texts, transformer.transformer_vectors
         )

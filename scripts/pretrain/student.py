@@ -29,12 +29,16 @@ class Vocabulary:
         return cls(found.keys[:size], np.log(len(texts) / found.counts[:size]))
 
     def bags(self, texts: Sequence[str]) -> Bags:
-        index, all_texts = NgramIndex(self.keys), Tokenized(texts, None)
-        hashed = (hashes_of(all_texts[chunk], SIZES) for chunk in all_texts.chunks(20_000))
-        return Bags.joined(index.bags(hashes, offsets) for hashes, offsets, _ in hashed)
+        return bags_of(texts, NgramIndex(self.keys), SIZES)
 
     def sums(self, bags: Bags, vectors: np.ndarray) -> np.ndarray:
         return pool(bags, self.weights, VectorRows(vectors), True)
+
+
+def bags_of(texts: Sequence[str], index: NgramIndex, sizes: NgramSizes) -> Bags:
+    every = Tokenized(texts, None)
+    hashed = (hashes_of(every[chunk], sizes) for chunk in every.chunks(20_000))
+    return Bags.joined(index.bags(hashes, offsets) for hashes, offsets, _ in hashed)
 
 
 def mapped(
@@ -83,11 +87,8 @@ def _adagrad(
 ) -> None:
     """One step for each text. An n-gram's step shrinks with the squared inputs that it has had."""
     for text in range(len(targets)):
-        bag, error, length = (
-            rows[offsets[text] : offsets[text + 1]],
-            targets[text],
-            np.float32(1e-9),
-        )
+        bag, error = rows[offsets[text] : offsets[text + 1]], targets[text]
+        length = np.float32(1e-9)
         for row in bag:
             length += weights[row] ** 2
         for row in bag:

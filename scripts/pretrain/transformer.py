@@ -8,7 +8,7 @@ import numpy as np
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # It gets short texts, and more of those that people write, where word order and endings matter.
-SHARES = {
+SOURCE_SHARES = {
     "wikipedia": 14,
     "reviews": 18,
     "films": 6,

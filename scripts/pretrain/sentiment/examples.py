@@ -10,12 +10,14 @@ from scipy.special import logit
 from korean_cbow import CBoWClassifier, WordVectors
 from korean_cbow.text.copies import near_copy_groups
 from korean_cbow.text.normalize import normalize_all
+from korean_cbow.text.sentiments import NEGATIVE, NEUTRAL, POSITIVE
 from pretrain.corpus import is_clear, pieces
+from pretrain.labelled import SIDES
 from pretrain.sentiment.inflected import inflected_examples
 from pretrain.sources import benchmark_test_texts, column, lines, review_domains, rows
 from pretrain.stages import kept
 
-LABELS = POSITIVE, NEGATIVE, NEUTRAL = "긍정", "부정", "중립"
+LABELS = POSITIVE, NEGATIVE, NEUTRAL
 FILMS, TAUGHT, WRITTEN, INFLECTED = "films", "taught films", "written", "inflected"
 PROSE, QUESTIONS = "prose", "questions"
 
@@ -82,7 +84,7 @@ def training_examples(folder: Path, seed: int) -> pd.DataFrame:
     table = pd.concat([table, films.assign(source=FILMS)], ignore_index=True)[
         ["source", "text", "label", "side"]
     ]
-    table["side"] = table.side.fillna(table.label.map({POSITIVE: 1, NEGATIVE: -1, NEUTRAL: 0}))
+    table["side"] = table.side.fillna(table.label.map(SIDES))
     table["text"] = normalize_all(table.text.tolist())
     table = table[table.text != ""].sample(frac=1, random_state=seed, ignore_index=True)
     is_kept = table.groupby(["source", "label"]).cumcount() < _MOST_A_LABEL

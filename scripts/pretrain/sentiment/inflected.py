@@ -7,8 +7,10 @@ from random import Random
 import pandas as pd
 from kiwipiepy import Kiwi
 
+from korean_cbow.text.sentiments import NEGATIVE, POSITIVE
+
 WORDS = Path(__file__).with_name("words.tsv")
-OPPOSITE = {"긍정": "부정", "부정": "긍정"}
+OPPOSITE = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
 _A_SIDE = 4  # Sentences for each word, and as many again that turn it round.
 
 _ENDINGS = ["어요/EF", "습니다/EF", "네요/EF", "음/ETN", "어/EF", "고/EC", "어서/EC", "더라고요/EF"]

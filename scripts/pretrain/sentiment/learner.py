@@ -41,10 +41,8 @@ class Ngrams:
     @classmethod
     def of(cls, texts: list[str], public: list[str], table: Vocabulary) -> "Ngrams":
         """Those that two texts share, and all those of the `public` texts."""
-        every, free = (
-            Tokenized(texts, None),
-            np.unique(hashes_of(Tokenized(public, None), SIZES)[0]),
-        )
+        every = Tokenized(texts, None)
+        free = np.unique(hashes_of(Tokenized(public, None), SIZES)[0])
         keys, _, _, bags = collect_ngrams(
             every, near_copy_groups(texts), SIZES, 2, NgramIndex(free)
         )

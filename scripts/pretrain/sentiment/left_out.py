@@ -6,13 +6,13 @@ from benchmarks.harness import show, target
 from sklearn.metrics import balanced_accuracy_score
 
 from korean_cbow.parallel import thread_map
-from korean_cbow.sentences.ngram_index import Bags, NgramIndex
-from korean_cbow.sentences.parts.ngram_sum import hashes_of
-from korean_cbow.sentences.texts import Tokenized
-from pretrain.sentiment.examples import POSITIVE, reviews
+from korean_cbow.sentences.ngram_index import NgramIndex
+from korean_cbow.text.sentiments import POSITIVE
+from pretrain.sentiment.examples import reviews
 from pretrain.sentiment.learner import SIZES
 from pretrain.sentiment.model import SentimentTrainer
 from pretrain.sources import review_domains
+from pretrain.student import bags_of
 
 
 def score_left_out_domains(trainer: SentimentTrainer) -> None:
@@ -21,10 +21,7 @@ def score_left_out_domains(trainer: SentimentTrainer) -> None:
     def accuracy(domain: str) -> float:
         learner, _, score = trainer.side((trainer.examples.source != domain).to_numpy())
         test = reviews(domain)
-        texts = Tokenized(test.text.tolist(), None)
-        bags = Bags.joined(
-            index.bags(*hashes_of(texts[c], SIZES)[:2]) for c in texts.chunks(20_000)
-        )
+        bags = bags_of(test.text.tolist(), index, SIZES)
         return 100 * balanced_accuracy_score(
             test.label == POSITIVE, learner.scores(score, bags) > 0
         )
