@@ -10,12 +10,12 @@ import numpy as np
 from korean_cbow.model.model import Model
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.texts import Tokenized, as_texts
+from korean_cbow.text.alignment import token_starts
 from korean_cbow.text.normalize import normalize
 
 TOP_PHRASES = 10
 _NEIGHBOURS = 5
 _LONG_WORD = 8  # A longer run without spaces is split where its evidence changes sides.
-_LOOK_AHEAD = 30  # Characters in which to look for a token, past those that filters dropped.
 
 
 @dataclass(frozen=True)
@@ -110,13 +110,9 @@ def _by_character(
         for totals, chosen in ((on_text, ~among_tokens), (on_tokens, among_tokens)):
             np.add.at(totals, spans[chosen].ravel(), np.repeat(shares[chosen] / 2, 2))
 
-    cursor, lowered = 0, text.lower() if len(text.lower()) == len(text) else text
-    for token in re.finditer("[^\t]+", tabbed):
-        # A tagger may give a stem that the text does not spell; it then sits where we stand.
-        found = lowered.find(token[0].lower(), cursor, cursor + len(token[0]) + _LOOK_AHEAD)
-        start = found if found >= 0 else min(cursor + (text[cursor:][:1] == " "), len(text) - 1)
-        cursor = start + len(token[0]) if found >= 0 else cursor
-        on_text[start + (text[start] == " ")] += on_tokens[token.start() : token.end()].sum()
+    tokens = list(re.finditer("[^\t]+", tabbed))
+    for token, start in zip(tokens, token_starts(text, [it[0] for it in tokens]), strict=True):
+        on_text[start] += on_tokens[token.start() : token.end()].sum()
     for space in re.finditer(" ", text):  # The word before takes a space's share.
         on_text[space.start() - 1] += on_text[space.start()]
     return on_text

@@ -43,6 +43,15 @@ def test_vectors_keep_them_for_their_queries(konlpy, cli, tmp_path, monkeypatch)
         assert vectors.most_similar("재밌어요") == vectors.most_similar("재밌다")
 
 
+def test_an_explanation_credits_a_stem_to_its_word(konlpy):
+    vectors = WordVectors(["재밌다", "지루하다", "보다"], [[1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    model = CBoWClassifier(tokenizer=get_tokenizer("okt", stem=True), embedding=vectors)
+    model.fit(["재밌었다", "재밌네요", "지루했다", "지루하네요"], ["긍정", "긍정", "부정", "부정"])
+    seen, good, dull = model.explain("봤는데 재밌었고 지루했어요", "긍정").parts
+    assert good.contribution > seen.contribution > dull.contribution
+    assert good.contribution > 0 > dull.contribution
+
+
 def test_other_tokenizers_refuse_them(cli):
     outcome = cli("tokenize", "--stem", TEXT)
     assert outcome.code == 2
