@@ -9,7 +9,7 @@ from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.sentences.parts import fixed_parts
 from korean_cbow.sentences.weights import SifA
 from korean_cbow.text.tokenizer import Tokenizer
-from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER, TOKENIZERS, get_tokenizer
+from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER, get_tokenizer
 from korean_cbow.training.fit_cache import FitCache
 from korean_cbow.training.parts.base import Fitter, FixedFitter
 from korean_cbow.training.parts.ngrams import NgramFitter
@@ -48,10 +48,11 @@ def resolve(recipe: Recipe, cache: FitCache, labels: int, unlabelled: Sequence[s
     joins_table = recipe.is_supervised and recipe.pretrained is not False
     if recipe.pretrained is None and preset == "fast":
         joins_table &= len(cache.texts) < _PLENTY_A_LABEL * labels
-    made_with = getattr(source, "tokenizer_name", None)
-    usual = DEFAULT_TOKENIZER if preset == "accurate" or source is not None else "whitespace"
-    usual = made_with if made_with in TOKENIZERS else usual
-    tokenizer = get_tokenizer(usual if recipe.tokenizer is None else recipe.tokenizer)
+    if isinstance(source, WordVectors):
+        tokenizer = source.choose_tokenizer(recipe.tokenizer)
+    else:
+        usual = DEFAULT_TOKENIZER if preset == "accurate" or source is not None else "whitespace"
+        tokenizer = get_tokenizer(usual if recipe.tokenizer is None else recipe.tokenizer)
     weighting, seed = recipe.chosen_weighting, recipe.random_state
     shown = recipe.described(
         preset=preset,

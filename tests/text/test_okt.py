@@ -39,6 +39,8 @@ def test_vectors_keep_them_for_their_queries(konlpy, cli, tmp_path, monkeypatch)
     stemming = get_tokenizer("okt", stem=True)
     assert vectors.choose_tokenizer() == vectors.choose_tokenizer("okt") == stemming
     assert vectors.choose_tokenizer("mecab") == get_tokenizer("mecab")
+    model = CBoWClassifier(embedding="v.kvec").fit(["재밌네요", "좋았다"], ["a", "b"])
+    assert model.model_.encoder.tokenizer == stemming
     with pytest.warns(UserWarning, match="as '재밌다'"):
         assert vectors.most_similar("재밌어요") == vectors.most_similar("재밌다")
 
