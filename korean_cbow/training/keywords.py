@@ -9,6 +9,7 @@ from scipy.special import softmax
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model
 from korean_cbow.search.exact import unit_rows
+from korean_cbow.sentences.centring import Centred
 from korean_cbow.sentences.parts.pretrained_sum import table_vectors
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.trainer import Trainer
@@ -42,8 +43,7 @@ def fit_from_keywords(
 
 def _surest(words: list[list[str]], texts: list[str]) -> list[list[int]]:
     """Each label's texts, by soft k-means whose centres are pulled back toward its words."""
-    vectors = unit_rows(table_vectors(texts))
-    vectors = unit_rows(vectors - vectors.sum(axis=0) / (len(texts) + _CENTRING_TEXTS))
+    vectors = Centred(table_vectors(texts), _CENTRING_TEXTS).vectors
     names = np.array([unit_rows(table_vectors(own)).mean(axis=0) for own in words])
     names = centres = unit_rows(unit_rows(names) - unit_rows(names).mean(axis=0) / 2)
     lowered = [text.casefold() for text in texts]
