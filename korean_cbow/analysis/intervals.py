@@ -2,6 +2,7 @@
 
 import numpy as np
 
+LEVEL = 0.05  # Of every test of significance.
 _Z = 1.959964  # The normal quantile of a 95% interval.
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 
 from korean_cbow.analysis.comparison.timed_runs import Run, TimedRuns
 from korean_cbow.analysis.evaluation import Trial
-from korean_cbow.analysis.evaluation.metrics import LEVEL, Evaluation, paired_p_value
+from korean_cbow.analysis.evaluation.metrics import Evaluation, paired_p_value
+from korean_cbow.analysis.intervals import LEVEL
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 from korean_cbow.training.recipe import Recipe

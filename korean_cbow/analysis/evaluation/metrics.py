@@ -19,7 +19,6 @@ from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import near_copy_groups
 
 NO_LABEL = "(none)"
-LEVEL = 0.05
 _CALIBRATION_BINS = 15
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import ndtr
 from scipy.stats import hypergeom
 
-LEVEL = 0.05  # The chance of reporting any change in a file that has none.
+from korean_cbow.analysis.intervals import LEVEL
+
 _MOST_DAYS, _MOST_WEEKS = 14, 5  # Longer spans go by the next larger unit.
 _EARLIER_PERIODS = 3
 _LEAST_ROWS = 20  # On each side of a comparison.
