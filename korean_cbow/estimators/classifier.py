@@ -223,11 +223,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         self.model_ = model
         self.classes_ = np.array(model.labels, object if isinstance(model.labels[0], str) else None)
         dtype = getattr(y, "dtype", None)
-        if (
-            isinstance(dtype, np.dtype)
-            and dtype.kind in "iuf"
-            and self.classes_.dtype.kind in "iuf"
-        ):
+        if isinstance(dtype, np.dtype) and {dtype.kind, self.classes_.dtype.kind} <= set("iuf"):
             narrowed = self.classes_.astype(dtype)
             self.classes_ = narrowed if (narrowed == self.classes_).all() else self.classes_
         return self

@@ -1,6 +1,7 @@
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -36,20 +37,20 @@ def contents(folder):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
-def labelled_locally(classifier, source, folder):
+def labelled_locally(classifier, source, folder, top=None):
     for name in contents(source):
-        annotate_file(source / name, folder / name, classifier.model_.classify)
+        annotate_file(source / name, folder / name, partial(classifier.model_.classify, top=top))
     return contents(folder)
 
 
 def test_the_command_gives_the_local_output(
     client, classifier, source, output, sample, cli, tmp_path
 ):
-    expected = labelled_locally(classifier, source, tmp_path / "local")
+    expected = labelled_locally(classifier, source, tmp_path / "local", top=2)
     classifier.save(model := tmp_path / "model.kcbow")
     (source / "_SUCCESS").touch()
     arguments = ["--file", source, "-o", output, "--scheduler", client.scheduler.address]
-    assert cli("predict", "-m", model, *arguments, "--json").json["rows"] == len(sample)
+    assert cli("predict", "-m", model, *arguments, "--top=2", "--json").json["rows"] == len(sample)
     assert contents(output) == expected
 
 
