@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-
-from korean_cbow.analysis.comparison import Comparison
 from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.messages import Message, listed, translate
 
@@ -36,44 +33,6 @@ def standing(row: dict[str, Any]) -> str:
 
 def accuracy_name(evaluation: Evaluation) -> str:
     return translate("Exact matches" if evaluation.multi_label else "Accuracy")
-
-
-def ranking(comparison: Comparison) -> pd.DataFrame:
-    """The ranked table. Whoever shows it translates the headers."""
-    rows = [
-        {
-            "#": str(row["rank"]),
-            **{name.title(): row[name] for name in ("tokenizer", "embedding", "weighting")},
-            accuracy_name(comparison.ranked[0].evaluation): f"{row['accuracy']:.2%}",
-            "95% interval": f"{100 * row['accuracy_low']:.1f}-{100 * row['accuracy_high']:.1f}",
-            "Macro F1": f"{row['macro_f1']:.2%}",
-            "Gap": translate(standing(row)),
-            "a": _optional(row["sif_a"], "g"),
-            "k": _optional(row["n_neighbors"], "d"),
-            "Coverage": _optional(row["coverage"], ".1%"),
-            "Fit, s": f"{row['fit_seconds']:.1f}",
-            "MB": f"{row['model_bytes'] / 1e6:.1f}",
-        }
-        for row in comparison.rows[: len(comparison.ranked)]
-    ]
-    return pd.DataFrame(rows)
-
-
-def _optional(value: float | None, form: str) -> str:
-    return "-" if value is None else format(value, form)
-
-
-def ranking_notes(evaluation: Evaluation) -> Iterator[Message]:
-    """How the recipes were ranked."""
-    yield Message(
-        "The gap to the best is judged by McNemar's exact test at 5%, corrected for all pairs. "
-        "Fit time includes tokenizing and embedding."
-    )
-    if evaluation.multi_label:
-        yield Message(
-            "With several labels a text, the rank follows macro F1 "
-            "and the gap is a sign test on each text's F1."
-        )
 
 
 def verdicts(evaluation: Evaluation) -> Iterator[Message]:

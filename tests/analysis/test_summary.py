@@ -187,3 +187,11 @@ def test_marking_phrases_hold_no_filler():
 )
 def test_short_spans_go_by_day_or_week(dates, periods):
     assert periods_of(list(map(read_date, dates)))[0] == periods
+
+
+def test_a_label_column_is_read_as_train_reads_it(sample):
+    table = sample[:40].assign(label=["배송", "환불", "배송,환불", "배송"] * 10)
+    table.loc[40] = ["text", "label"]
+    assert summarize(table, label_column="label").overall.shares == {"배송": 0.75, "환불": 0.5}
+    with pytest.raises(InputError, match="nested data"):
+        summarize(table.assign(label='{"a": 1}'), label_column="label")
