@@ -125,9 +125,10 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
 
         Here and in the other methods, `only` names the labels that may be given.
         """
-        decided, classes = restricted(self._model, only).decide(as_texts(X)), self.classes_
+        model, classes = self._model, self.classes_
         if only is not None:
-            classes = classes[sorted(label_numbers(self.model_, only))]
+            model, classes = restricted(model, only), classes[sorted(label_numbers(model, only))]
+        decided = model.decide(as_texts(X))
         if decided.ndim == 1:
             return classes[decided]
         if self.model_.takes_matrix:
@@ -196,7 +197,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
             if params[name] not in (None, *EMBEDDINGS):
                 tables = (part.vectors for part in encoder.parts if isinstance(part, WordSum))
                 params[name] = next(tables, params[name])
-        return cls(**params)._adopt(model)
+        return cls(**params)._adopt(model.prepared())
 
     @property
     def recipe_(self) -> dict[str, Any]:
@@ -213,7 +214,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         trainer = Trainer(X, y, sample_weight, known)
         model = trainer.fit(Recipe(**self.get_params(deep=False)))
         model.takes_matrix = trainer.targets.from_matrix
-        return self._adopt(model, y)
+        return self._adopt(model.prepared(), y)
 
     def _as_meant(self, y: Any) -> Any:
         takes_lists = self.model_.multi_label and not self.model_.takes_matrix
@@ -223,11 +224,7 @@ class CBoWClassifier(ClassifierMixin, BaseEstimator):
         self.model_ = model
         self.classes_ = np.array(model.labels, object if isinstance(model.labels[0], str) else None)
         dtype = getattr(y, "dtype", None)
-        if (
-            isinstance(dtype, np.dtype)
-            and dtype.kind in "iuf"
-            and self.classes_.dtype.kind in "iuf"
-        ):
+        if isinstance(dtype, np.dtype) and {dtype.kind, self.classes_.dtype.kind} <= set("iuf"):
             narrowed = self.classes_.astype(dtype)
             self.classes_ = narrowed if (narrowed == self.classes_).all() else self.classes_
         return self

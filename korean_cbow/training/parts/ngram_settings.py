@@ -8,10 +8,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 
-from korean_cbow.text.ngrams import NgramSizes
+from korean_cbow.text.ngrams import LONGEST, NgramSizes
 from korean_cbow.text.tokenizer import Tokenizer
 
-Size = Annotated[int, Field(ge=0, le=8)]
+Size = Annotated[int, Field(ge=0, le=LONGEST)]
 Count = Annotated[int, Field(ge=1, le=1_000)]
 
 _MANY_LABELS = 50  # Beyond this jamo triple the cost, and topics gain nothing from them.
