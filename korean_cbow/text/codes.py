@@ -9,7 +9,14 @@ import numpy as np
 from korean_cbow.kernels import kernel
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.text.ngrams import code_points
-from korean_cbow.text.normalize import REPLACEMENTS, TEXT_END, normalize_joined
+from korean_cbow.text.normalize import (
+    LEAST_DIGITS,
+    MOST_BETWEEN,
+    REPLACEMENTS,
+    TEXT_END,
+    mask_long_numbers,
+    normalize_joined,
+)
 
 _END = ord(TEXT_END)
 _DROPPED, _MAY_COMPOSE = 0, 1  # No code point is left as one of these: both become spaces.
@@ -59,3 +66,13 @@ def normalized_codes(texts: Sequence[str]) -> np.ndarray:
     """`code_points(normalize_joined(texts))`. Most batches need only a look-up in a table."""
     codes = replace_each(code_points(TEXT_END.join([*texts, ""])), len(texts))
     return codes if len(codes) else code_points(normalize_joined(texts))
+
+
+def masked_codes(codes: np.ndarray) -> np.ndarray:
+    """`mask_long_numbers` for code points. It reads only where enough digits stand close."""
+    masked, digits = codes.copy(), np.flatnonzero(codes - np.uint32(ord("0")) < 10)
+    edges = np.flatnonzero(np.diff(digits, prepend=-np.inf, append=np.inf) > MOST_BETWEEN + 1)
+    for run in np.flatnonzero(np.diff(edges) >= LEAST_DIGITS):
+        span = slice(digits[edges[run]], digits[edges[run + 1] - 1] + 1)
+        masked[span] = code_points(mask_long_numbers("".join(map(chr, codes[span].tolist()))))
+    return masked

@@ -22,7 +22,10 @@ _ODD = re.compile(f"[{re.escape(''.join(map(chr, REPLACEMENTS)))}]")
 # A noncharacter, so that it can part the texts of a batch; within a text it is dropped.
 TEXT_END = "\uffff"
 # Seven digits or more, as in a phone, card or account number, however they are grouped.
-_LONG_NUMBER = re.compile(r"[0-9](?:[\s.,/_*()–-]{0,3}[0-9]){6,}")
+LEAST_DIGITS, MOST_BETWEEN = 7, 3
+_LONG_NUMBER = re.compile(
+    rf"[0-9](?:[\s.,/_*()–-]{{0,{MOST_BETWEEN}}}[0-9]){{{LEAST_DIGITS - 1},}}"
+)
 
 
 def normalize(text: str) -> str:

@@ -4,7 +4,9 @@ import unicodedata
 from hypothesis import given
 from hypothesis import strategies as st
 
+from korean_cbow.text.codes import masked_codes
 from korean_cbow.text.copies import copy_keys, near_copy_groups
+from korean_cbow.text.ngrams import code_points
 from korean_cbow.text.normalize import mask_long_numbers
 
 
@@ -36,3 +38,8 @@ def test_only_long_numbers_are_masked():
     text = "10점 만점, 2024년, 15,000원, 010-9876-1234, 9410 2873 6652 0917, (02) 345-6789"
     masked = "10점 만점, 2024년, 15,000원, 000-0000-0000, 0000 0000 0000 0000, (00) 000-0000"
     assert mask_long_numbers(text) == masked
+
+
+@given(st.text("123456 -가", max_size=60))
+def test_code_points_are_masked_as_their_text_is(text):
+    assert masked_codes(code_points(text)).tolist() == list(map(ord, mask_long_numbers(text)))

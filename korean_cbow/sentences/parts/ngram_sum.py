@@ -13,6 +13,7 @@ from korean_cbow.sentences.ngram_index import Bags, NgramIndex
 from korean_cbow.sentences.parts.base import NgramRows, Part, Shares, Stored
 from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
+from korean_cbow.text.codes import masked_codes
 from korean_cbow.text.ngrams import KIND_MASK, PAIR, TOKEN, NgramSizes, code_points, hash_ngrams
 from korean_cbow.text.normalize import TEXT_END, mask_long_numbers
 from korean_cbow.text.scopes import mark_scopes
@@ -26,7 +27,7 @@ def hashes_of(
     """`hash_ngrams` of the texts; if `masked`, without the digits of their long numbers."""
     tokens = TEXT_END.join([*texts.tabbed, ""]) if texts.tabbed and sizes.need_tokens else ""
     if masked:
-        codes, tokens = code_points(mask_long_numbers(texts.joined)), mask_long_numbers(tokens)
+        codes, tokens = masked_codes(texts.codes), mask_long_numbers(tokens)
     else:
         codes = texts.codes
     codes = mark_scopes(codes) if sizes.scopes else codes
