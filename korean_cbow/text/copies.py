@@ -12,6 +12,7 @@ import numpy as np
 
 from korean_cbow.kernels import kernel
 from korean_cbow.parallel import slices, thread_map
+from korean_cbow.text.codes import normalized_codes
 from korean_cbow.text.ngrams import code_points, extend_hash
 from korean_cbow.text.normalize import TEXT_END, normalize_joined
 
@@ -46,19 +47,23 @@ def near_copy_groups(texts: Sequence[str]) -> np.ndarray:
 
 def _groups(texts: Sequence[str], near: bool) -> np.ndarray:
     def keys_of(rows: slice) -> np.ndarray:
-        codes = code_points(normalize_joined(texts[rows]).lower())
-        is_letter = _letters(0x10000 if codes.max() <= _END else 0x110000)
-        return _near_copy_keys(codes, is_letter if near else is_letter[:0], rows.start, rows.stop)
+        codes = normalized_codes(texts[rows])
+        lower, is_letter = _tables(0x10000 if codes.max() <= _END else 0x110000)
+        return _keys(codes, lower, is_letter if near else is_letter[:0], rows.start, rows.stop)
 
     keys = thread_map(keys_of, slices(len(texts), _TEXTS_AT_ONCE))
     return first_places(np.concatenate([np.zeros(0, np.uint64), *keys]))
 
 
 @cache
-def _letters(size: int) -> np.ndarray:
-    is_letter = np.strings.isalnum(np.arange(size, dtype=np.uint32).view("U1"))
+def _tables(size: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each code point, its lower case and whether it is a letter or a digit."""
+    codes = np.arange(size, dtype=np.uint32)
+    is_letter = np.strings.isalnum(codes.view("U1"))
     is_letter[_LAUGHTER_AND_TEARS] = False
-    return is_letter
+    every = codes.tobytes().decode("utf-32-le", "surrogatepass")
+    # Of all letters, only İ grows when it is lowered, and only Σ has two lower cases.
+    return code_points(every.replace("İ", "i").lower().replace("ς", "σ")), is_letter
 
 
 def first_places(keys: np.ndarray) -> np.ndarray:
@@ -71,7 +76,9 @@ def first_places(keys: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _near_copy_keys(codes: np.ndarray, is_letter: np.ndarray, start: int, stop: int) -> np.ndarray:
+def _keys(
+    codes: np.ndarray, lower: np.ndarray, is_letter: np.ndarray, start: int, stop: int
+) -> np.ndarray:
     """A hash of each text's letters; failing those, of its signs; failing those, its position."""
     keys, text = np.empty(stop - start, np.uint64), 0
     letters = signs = np.uint64(0)
@@ -81,7 +88,7 @@ def _near_copy_keys(codes: np.ndarray, is_letter: np.ndarray, start: int, stop: 
             letters = signs = np.uint64(0)
             text += 1
         elif code < len(is_letter) and is_letter[code]:
-            letters = extend_hash(letters, np.uint64(code))
+            letters = extend_hash(letters, np.uint64(lower[code]))
         elif code != _SPACE:
-            signs = extend_hash(signs, np.uint64(code))
+            signs = extend_hash(signs, np.uint64(lower[code]))
     return keys

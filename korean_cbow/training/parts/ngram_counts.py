@@ -16,6 +16,7 @@ from korean_cbow.sentences.ngram_index import Bags, NgramIndex
 from korean_cbow.sentences.parts.ngram_sum import NgramSum, hashes_of
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import NgramSizes
+from korean_cbow.training.parts.fours import FOUR, four_at, fours_end
 from korean_cbow.training.targets import Targets
 
 _MOST_ROOM = 2_000_000  # N-grams that the index starts with room for; past that, it grows.
@@ -120,9 +121,18 @@ def _ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) 
 
 def _group_counts(bags: Bags, groups: np.ndarray, size: int) -> np.ndarray:
     """How many groups of texts hold each row."""
-    order = np.argsort(groups, kind="stable")
-    halves = np.split(order, np.searchsorted(groups[order], [len(groups) // 2]))
-    return np.add(*thread_map(lambda half: _count_groups(*bags, half, groups, size), halves))
+    is_alone = np.bincount(groups)[groups] == 1  # Most are, and a plain count is quicker.
+    shared = np.flatnonzero(~is_alone)
+
+    def plain_counts(texts: np.ndarray) -> np.ndarray:
+        counts = np.zeros((size, 1), np.float32)
+        _count_labels(*bags, texts, np.zeros(len(groups), np.int32), counts)
+        return counts[:, 0]
+
+    counts = _count_groups(*bags, shared[np.argsort(groups[shared])], groups, size)
+    for half in thread_map(plain_counts, np.array_split(np.flatnonzero(is_alone), 2)):
+        counts += half.astype(np.int32)
+    return counts
 
 
 def count_by_label(
@@ -175,8 +185,13 @@ def _count_labels(
     rows: np.ndarray, offsets: np.ndarray, texts: np.ndarray, labels: np.ndarray, counts: np.ndarray
 ) -> None:
     for text in texts:
-        for row in rows[offsets[text] : offsets[text + 1]]:
-            counts[row, np.uint64(labels[text])] += 1
+        start, stop = np.uint64(offsets[text]), np.uint64(offsets[text + 1])
+        label = np.uint64(labels[text])
+        for at in range(start, fours_end(start, stop), FOUR):
+            for row in four_at(rows, at):
+                counts[row, label] += 1
+        for row in rows[fours_end(start, stop) : stop]:
+            counts[row, label] += 1
 
 
 @kernel

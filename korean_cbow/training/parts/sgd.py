@@ -5,6 +5,7 @@ import numpy as np
 from korean_cbow.kernels import kernel
 from korean_cbow.sentences.intrinsics import add_scaled, prefetch
 from korean_cbow.sentences.pooling import add_rows
+from korean_cbow.training.parts.fours import FOUR, four_at, fours_end
 
 
 def scratch_for(offsets: np.ndarray, dim: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -108,8 +109,11 @@ def run_epoch(
             continue
         if dim == 1:
             push = scores[0, 0]
-            for at in range(start, stop):
-                dense[kept[at], 0] += steps[kept[at]] * push
+            for at in range(start, fours_end(start, stop), FOUR):
+                for row in four_at(kept, at):
+                    dense[row, 0] += steps[row] * push
+            for row in kept[fours_end(start, stop) : stop]:
+                dense[row, 0] += steps[row] * push
             continue
         for place in range(start, stop):
             row = kept[place]
