@@ -64,3 +64,11 @@ def test_what_cannot_be_computed_is_left_out_with_a_note(sample):
     assert audit.summary()["suspects"] is audit.summary()["overlap"] is None
     assert "at least two labels" in audit.notes[0]
     assert "not looked for" in audit.notes[1]
+
+
+def test_a_text_that_gives_no_evidence_is_no_suspect(sample):
+    rare, common = (sample[sample.label == label] for label in ("부정", "긍정"))
+    examples = pd.concat([table(("ȸȹ", "부정")), rare[:6], common[:150]], ignore_index=True)
+    suspects = check_examples(examples, min_probability=0.5).suspects
+    assert len(suspects)
+    assert 0 not in suspects.line.tolist()

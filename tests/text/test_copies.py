@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from korean_cbow.text.codes import masked_codes
-from korean_cbow.text.copies import copy_keys, near_copy_groups
+from korean_cbow.text.copies import copy_groups, copy_keys, near_copy_groups
 from korean_cbow.text.ngrams import code_points
 from korean_cbow.text.normalize import mask_long_numbers
 
@@ -32,6 +32,13 @@ def test_groups_equal_a_plain_reference(texts):
     copies = copy_keys(texts)
     keys = [re.sub(r"[\Wㅋㅠ]", "", key) or key or row for row, key in enumerate(copies)]
     assert near_copy_groups(texts).tolist() == [keys.index(key) for key in keys]
+    firsts = [copies.index(key) if key else row for row, key in enumerate(copies)]
+    assert copy_groups(texts).tolist() == firsts
+
+
+def test_groups_reach_across_batches_and_scripts(monkeypatch):
+    monkeypatch.setattr("korean_cbow.text.copies._TEXTS_AT_ONCE", 2)
+    assert near_copy_groups(["", "Éa", "", "ΟΔΟΣ", "éA😀", "οδος"]).tolist() == [0, 1, 2, 3, 1, 3]
 
 
 def test_only_long_numbers_are_masked():

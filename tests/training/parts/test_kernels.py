@@ -3,8 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from korean_cbow import CBoWClassifier
 from korean_cbow.sentences.ngram_index import Bags
-from korean_cbow.sentences.parts.ngram_sum import hashes_of
+from korean_cbow.sentences.parts.ngram_sum import NgramSum, hashes_of
 from korean_cbow.sentences.pooling import VectorRows
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import NgramSizes
@@ -108,3 +109,37 @@ def test_dropout_leaves_out_its_share_of_the_ngrams():
         0,
     )
     assert (vectors.dense == 0).mean() == pytest.approx(0.3, abs=0.02)
+
+
+def test_a_second_pass_takes_the_ngrams_that_the_first_left_out():
+    bags = Bags(np.arange(501, dtype=np.uint32), np.array([0, 501, 501]))
+    weights, vectors = np.ones(501, np.float32), VectorRows(np.zeros((501, 1), np.float32))
+    state = SgdState(weights, weights, vectors, np.zeros(1, np.float32), 0.0)
+    settings = SupervisedSettings(epochs=2, dropout=0.5)
+    descend(bags, Targets.of([1, 0]).weighted(None), np.arange(2), state, settings, 0)
+    assert len(np.unique(vectors.dense)) == 2
+    assert (vectors.dense > 0).all()
+
+
+def test_chunks_and_threads_do_not_change_what_is_collected(sample, monkeypatch):
+    texts, groups = Tokenized(sample.text.tolist(), None), np.arange(len(sample)) // 3 * 3
+    monkeypatch.setenv("KOREAN_CBOW_THREADS", "1")
+    alone = collect_ngrams(texts, groups, SIZES, 1)
+    monkeypatch.setenv("KOREAN_CBOW_THREADS", "3")
+    monkeypatch.setattr(NgramSum, "chunk_characters", 500)
+    shared = collect_ngrams(texts, groups, SIZES, 1)
+    assert all(map(np.array_equal, (*alone[:3], *alone.bags), (*shared[:3], *shared.bags)))
+
+
+def test_among_very_many_labels_an_ngram_keeps_few_axes_and_the_model_still_works(tmp_path):
+    rng = np.random.default_rng(0)
+    names = ["".join(map(chr, codes)) for codes in rng.integers(0xAC00, 0xD7A4, (600, 3))]
+    texts = [f"{name} {rest}" for rest in ("어디 있나요", "위치 알려 줘") for name in names]
+    model = CBoWClassifier(pretrained=False).fit(texts, names * 2)
+    vectors = model.model_.encoder.parts[0].vectors
+    assert not len(vectors.dense)
+    assert np.diff(vectors.starts).max() < 200
+    model.partial_fit(["환불해 주세요", "환불 언제 되나요"], ["환불"] * 2).save(tmp_path / "model")
+    loaded = CBoWClassifier.load(tmp_path / "model")
+    assert loaded.score([f"{name} 어디야" for name in names], names) > 0.98
+    assert loaded.predict(["환불해 줘"]).tolist() == ["환불"]
