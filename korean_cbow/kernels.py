@@ -24,6 +24,7 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 _VERSIONS = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
@@ -122,7 +123,7 @@ class _KernelCache:
         self._compiled = compiled
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # numba's own `refresh` would import its whole compiler too.
         with suppress(Exception):
             for path in self._paths(signature, context.codegen()):
                 with suppress(OSError):

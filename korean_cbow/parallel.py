@@ -1,9 +1,10 @@
 """Running kernels that release the GIL on all cores."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -30,6 +31,18 @@ def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
         return list(pool.map(work, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def one_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on another thread, while this one fetches the next item and uses the last result."""
+    with ThreadPoolExecutor(1) as pool:
+        running = None
+        for item in items:
+            earlier, running = running, pool.submit(copy_context().run, work, item)
+            if earlier:
+                yield earlier.result()
+        if running:
+            yield running.result()
 
 
 def slices(length: int, size: int) -> list[slice]:

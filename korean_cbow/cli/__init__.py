@@ -1,6 +1,8 @@
 """The command line: arguments in, results out."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import signal
@@ -16,6 +18,8 @@ from korean_cbow.cli.output import note, wants_json
 from korean_cbow.cli.usage import HelpFormatter, flag, refuse_usage, take_option
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.messages import LANGUAGES, Message, speaking, translate
+
+_OBJECTS_A_COLLECTION = 200_000
 
 # Name: (module, help). A command's module is imported only when it runs.
 COMMANDS = {
@@ -53,6 +57,9 @@ def build_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Bad input exits 2 with one message."""
+    if arguments is None:  # The process is ours. Collecting takes a fifth of a short command.
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a pipe the locale's encoding. A terminal keeps what it can show.

@@ -66,7 +66,9 @@ def predict(
     elif file and output:
         from korean_cbow.tables.annotate import annotate_file
 
-        rows = annotate_file(file, output, classify, labels=fitted.labels, **options)
+        rows = annotate_file(
+            file, output, classify, fitted.labels, overlap=fitted.is_quick, **options
+        )
     elif output:
         from korean_cbow.tables.table import Batch
         from korean_cbow.tables.write import check_output, write_batches
@@ -75,7 +77,7 @@ def predict(
         columns, rows = {"text": list(texts), **classify(texts)}, len(texts)
         write_batches([Batch(list(columns), list(columns.values()), range(rows))], output)
     elif file:
-        return _print_file(file, classify, options)
+        return _print_file(file, classify, options | {"overlap": fitted.is_quick})
     else:
         return _print_results(texts, classify(texts))
     if wants_json.get():

@@ -25,7 +25,7 @@ from korean_cbow.text.stream import Columns
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
 _CELLS_AT_ONCE = 8_000_000  # 64 MB of float64 scores.
-_TEXTS_A_TASK = 1_000  # A few milliseconds.
+_TEXTS_A_TASK = 1_500  # Several milliseconds.
 _CHARACTERS_A_TEXT = 10  # What a text costs besides its own.
 _NONE = np.array(None)
 
@@ -127,11 +127,16 @@ class Model:
             return Fused(sums, self.references, self.confidence, self.priors)
         return None
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether it takes microseconds a text, nearly all of them without the GIL."""
+        return bool(self.fused) and self.encoder.tokenizer.keeps_characters
+
     def _in_batches(self, work: Callable[[slice], Result], count: int) -> list[Result]:
         """Few enough texts at a time that memory does not grow with texts times labels."""
         if count < 2:
             return [work(slice(None))]
-        if self.fused and self.encoder.tokenizer.keeps_characters:
+        if self.is_quick:
             return thread_map(work, slices(count, _TEXTS_A_TASK))
         at_once = _CELLS_AT_ONCE // (self.encoder.dim + len(self.labels) + 30)
         return list(map(work, slices(count, at_once)))

@@ -1,6 +1,6 @@
 """A model that answers with only some of its labels."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from korean_cbow.errors import InputError
 from korean_cbow.model.model import Model, Texts
-from korean_cbow.parallel import Result
 
 Only = str | Iterable[Any] | None
 
@@ -24,8 +23,9 @@ class Restricted(Model):
         self.whole.prepared()
         return self
 
-    def _in_batches(self, work: Callable[[slice], Result], count: int) -> list[Result]:
-        return self.whole._in_batches(work, count)
+    @property
+    def is_quick(self) -> bool:
+        return self.whole.is_quick
 
     def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
         other = None if rival is None else self.numbers[rival]

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.messages import Message
+from korean_cbow.parallel import one_ahead
 from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.names import ranked_kind
@@ -69,11 +70,18 @@ def annotate_file(
 
 
 def annotate_batches(
-    source: FilePath, annotate: Annotate, *, notify: Notify = None, **reading: Any
+    source: FilePath,
+    annotate: Annotate,
+    *,
+    notify: Notify = None,
+    overlap: bool = False,
+    **reading: Any,
 ) -> Iterator[AnnotatedBatch]:
     """At least one batch, even of no rows.
 
-    `notify` is told which column holds the text. `reading` is as for `open_texts`.
+    `notify` is told which column holds the text. With `overlap`, reading and writing go on beside
+    `annotate`, which must then be quick, since it cannot be interrupted. `reading` is as for
+    `open_texts`.
     """
     with open_texts(source, **reading) as (columns, positions):
         table = columns.table
@@ -81,12 +89,16 @@ def annotate_batches(
         names = None if table.has_names else unique_names(blanks)
         if notify and (table.has_names or table.names[1:] or table.sheet):
             notify(columns.describe(positions))
+
+        def annotated(batch: tuple[Batch, list[str]]) -> AnnotatedBatch:
+            rows, texts = batch
+            return AnnotatedBatch(replace(rows, names=names or rows.names), texts, annotate(texts))
+
+        read = ((rows, column_texts(columns, rows, positions)) for rows in whole_batches(table))
         with progress("Labelling", total=1) as advance:
             done = 0.0
-            for rows in whole_batches(table):
-                texts = column_texts(columns, rows, positions)
-                rows = replace(rows, names=names or rows.names)
-                yield AnnotatedBatch(rows, texts, annotate(texts))
+            for batch in one_ahead(annotated, read) if overlap else map(annotated, read):
+                yield batch
                 advance(-done + (done := table.share_read()))
 
 

@@ -88,8 +88,9 @@ def batch_texts(batch: Batch, positions: Sequence[int], file: FileName) -> list[
     columns = [map(str.strip, v if are_strings(v) else map(cell_text, v)) for v in values]
     rows = zip(*columns, strict=True)
     joined = (" ".join(filter(None, row)) for row in rows) if columns[1:] else columns[0]
-    texts = list(map(_compose, joined))
-    if "\r" in (whole := "".join(texts)):
+    if not unicodedata.is_normalized("NFC", whole := "\n".join(texts := list(joined))):
+        texts = list(map(_compose, texts))
+    if "\r" in whole:
         texts = [text.replace("\r\n", "\n") for text in texts]
     if batch.json_objects is not None:
         try:

@@ -6,6 +6,7 @@ from json.encoder import encode_basestring
 from types import NoneType
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,6 +16,7 @@ from korean_cbow.tables.table import Batch, Column, python_values, unique_names
 from korean_cbow.tables.write.arrow import text_array
 
 _FORMULA = r"^[\t\r\n]*[=+\-@]"
+_MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@"))
 _NUMBER = r"^[-+](\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?$"
 
 
@@ -103,15 +105,22 @@ def _delimited(batches: Iterable[Batch], *, for_excel: bool) -> Iterator[bytes]:
 
 
 def _escape(cells: pa.Array, delimiter: str, guard: bool) -> pa.Array:
-    if guard and pc.any(risky := pc.match_substring_regex(cells, _FORMULA)).as_py():
-        risky = pc.and_not(risky, pc.match_substring_regex(cells, _NUMBER))
-        cells = _wrap(cells, risky, cells.filter(risky), "'", "")
-    special = pc.match_substring_regex(cells, f'["\r\n{delimiter}]')
-    return _wrap(cells, special, pc.replace_substring(cells.filter(special), '"', '""'), '"', '"')
-
-
-def _wrap(cells: pa.Array, where: pa.Array, chosen: pa.Array, before: str, after: str) -> pa.Array:
-    if len(chosen) == 0:
+    """Few cells need it, so a scan of the column's bytes first picks those that might."""
+    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+    data = np.frombuffer(cells.buffers()[2] or b"", np.uint8)[: offsets[-1]]
+    if not len(data):
         return cells
-    wrapped = pc.binary_join_element_wise(before, chosen, after, "")
-    return pc.replace_with_mask(cells, where, wrapped)
+    is_special = (data == ord('"')) | (data == ord(delimiter)) | (data <= ord("\r"))
+    may_change = _MAY_START_FORMULA[data.take(offsets[:-1], mode="clip")] & guard
+    places = offsets[0] + np.flatnonzero(is_special[offsets[0] :])
+    may_change[np.searchsorted(offsets, places, "right") - 1] = True
+    if not may_change.any():
+        return cells
+    chosen = cells.filter(mask := pa.array(may_change))
+    if guard:
+        is_formula, is_number = (pc.match_substring_regex(chosen, it) for it in (_FORMULA, _NUMBER))
+        guarded = pc.binary_join_element_wise("'", chosen, "")
+        chosen = pc.if_else(pc.and_not(is_formula, is_number), guarded, chosen)
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(chosen, '"', '""'), '"', "")
+    chosen = pc.if_else(pc.match_substring_regex(chosen, f'["\r\n{delimiter}]'), quoted, chosen)
+    return pc.replace_with_mask(cells, mask, chosen)

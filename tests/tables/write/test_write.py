@@ -1,11 +1,17 @@
+import csv
+import io
 import json
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from korean_cbow import InputError, read_examples
-from korean_cbow.tables.write import OUTPUT_ENDINGS, check_output, write_table
+from korean_cbow.tables.table import Batch
+from korean_cbow.tables.write import OUTPUT_ENDINGS, check_output, encode_batches, write_table
 
 
 @pytest.mark.parametrize("ending", [*OUTPUT_ENDINGS, ".CSV", ".tsv.gz"])
@@ -34,6 +40,18 @@ def test_missing_values_and_numpy_types(tmp_path):
     first, second = json.loads((tmp_path / "a.json").read_text("utf-8"))
     assert list(first.values()) == ["-1+2", -0.5, -3, "2024-03-01 00:00:00", [0.5]]
     assert set(second.values()) == {None}
+
+
+@given(
+    st.lists(st.text('가a =@",\t\r\n', max_size=4), min_size=2), st.sampled_from([".csv", ".tsv"])
+)
+def test_cells_are_quoted_and_formulas_guarded_as_the_csv_module_reads_them(cells, ending):
+    column = pa.array(cells)[1:]  # A slice shares the bytes of the whole.
+    batch = Batch(["a", "b"], [column, cells[1:]], range(len(column)))
+    written = b"".join(encode_batches([batch], ending)).decode("utf-8-sig")
+    _, *rows = csv.reader(io.StringIO(written, ""), delimiter="," if ending == ".csv" else "\t")
+    guards = [ending == ".csv" and it.lstrip("\t\r\n").startswith(("=", "@")) for it in cells]
+    assert rows == [["'" * guard + cell] * 2 for guard, cell in zip(guards, cells, strict=True)][1:]
 
 
 def test_no_rows(tmp_path):
