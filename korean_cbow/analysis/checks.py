@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from korean_cbow.analysis.evaluation import Trial
 from korean_cbow.embeddings.builders import DEFAULT_DIM, check_sizes
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, listed
@@ -96,6 +95,8 @@ def check_examples(
     notes = _balance_notes(labels)
     overlap = suspects = None
     if test is not None:
+        from korean_cbow.analysis.evaluation import Trial  # It loads scikit-learn, which is slow.
+
         test_rows = _numbered(test, test_report)
         overlap = _beside(test_rows, rows, Trial(rows, test_rows).overlap())
         if unseen := [label for label in _label_counts(test_rows) if label not in labels]:

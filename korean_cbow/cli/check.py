@@ -1,8 +1,10 @@
 """`korean-cbow check`."""
 
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated
 
+import pandas as pd
 from cyclopts import Parameter
 
 from korean_cbow.analysis.checks import DEFAULT_MIN_PROBABILITY, DEFAULT_TOP, Audit, check_examples
@@ -12,6 +14,7 @@ from korean_cbow.cli.result_options import Seed, TablePath, check_outputs
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, Term
 from korean_cbow.report.formatting import cell
+from korean_cbow.tables.examples import ReadReport
 from korean_cbow.tables.write import write_table
 
 _MOST_LABELS = 50
@@ -49,17 +52,25 @@ def check(
     if top < 0:
         raise InputError("{option.top} must be 0 or more, not {top}.", top=top)
     check_outputs([file, test], table=output)
-    files = reading.read(*filter(None, [file, test]))
+    (examples, skipped), *tests = starmap(_by_line, reading.read(*filter(None, [file, test])))
     audit = check_examples(
-        *files[0],
-        *(files[1] if test else (None, None)),
+        examples,
+        test=tests[0][0] if tests else None,
         min_probability=min_probability,
         random_state=random_state,
     )
+    audit.skipped = skipped
     print_result(audit.summary(top), lambda: _print_audit(audit, top))
     if output:
         write_table(findings := audit.findings(), output)
         note("Wrote {count:,} findings to {path}.", count=len(findings), path=output)
+
+
+def _by_line(
+    examples: pd.DataFrame, report: ReadReport
+) -> tuple[pd.DataFrame, dict[str, list[int]]]:
+    """The table indexed by line, and the skipped lines. The rest of a report is large."""
+    return examples.set_axis(report.lines), report.skipped
 
 
 def _print_audit(audit: Audit, top: int) -> None:

@@ -43,26 +43,35 @@ def collect_ngrams(
     A long n-gram must be in two: those of a single text overlap, and could be chained into it.
     For the same reason a group of near copies counts once, and long numbers add no n-gram.
     """
+    keys, by_key, exempt, bags = _candidate_bags(texts, sizes, min_count, known)
+    counts = _group_counts(bags, groups, len(keys))
+    least_counts = np.full(len(counts), max(min_count, 2), np.int16)
+    least_counts[exempt] = 1
+    order = by_key[(counts >= least_counts)[by_key]]
+    rarity = -np.minimum(counts[order], np.iinfo(np.int16).max).astype(np.int16)  # Sorts by radix.
+    order = order[np.argsort(rarity, kind="stable")]
+    new_rows = np.full(len(counts), -1, np.int32)
+    new_rows[order] = np.arange(len(order))
+    bags = Bags(*_renumber(*bags, new_rows))
+    return Collected(keys[order], counts[order].astype(np.float32), least_counts[order], bags)
+
+
+def _candidate_bags(
+    texts: Tokenized, sizes: NgramSizes, min_count: int, known: NgramIndex | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, Bags]:
+    """The candidates' keys, their rows sorted by key, the rows that need only one text, and each
+    text's rows. The index is large, and is freed on return."""
     chunks = texts.chunks(NgramSum.chunk_characters)
     with progress("Counting n-grams", 2 * len(chunks)) as advance:
         index, exempt, hash_count = _candidates(texts, chunks, sizes, min_count, known, advance)
+        by_key = index.find(np.sort(index.keys))  # Quicker than an argsort.
 
         def bags_of(chunk: slice) -> Bags:
             advance(1)
             return index.bags(*hashes_of(texts[chunk], sizes)[:2])
 
         bags = Bags.joined(_ahead(bags_of, chunks, core_count()), hash_count)
-
-    counts = _group_counts(bags, groups, len(index.keys))
-    least_counts = np.full(len(counts), max(min_count, 2), np.int16)
-    least_counts[index.find(exempt)] = 1
-    order = index.find(np.sort(index.keys[counts >= least_counts]))  # Quicker than an argsort.
-    rarity = -np.minimum(counts[order], np.iinfo(np.int16).max).astype(np.int16)  # Sorts by radix.
-    order = order[np.argsort(rarity, kind="stable")]
-    new_rows = np.full(len(counts), -1, np.int32)
-    new_rows[order] = np.arange(len(order))
-    bags = Bags(*_renumber(*bags, new_rows))
-    return Collected(index.keys[order], counts[order].astype(np.float32), least_counts[order], bags)
+    return index.keys, by_key, index.find(exempt), bags
 
 
 def _candidates(
