@@ -8,7 +8,7 @@ import numpy as np
 from korean_cbow.errors import InputError
 from korean_cbow.parallel import single_threaded_blas, slices
 from korean_cbow.training.fit_cache import FitCache
-from korean_cbow.training.parts.base import ScoringFitter
+from korean_cbow.training.parts.base import Scorer, ScoringFitter
 from korean_cbow.training.plan import resolve
 from korean_cbow.training.recipe import Recipe
 from korean_cbow.training.references.calibration import calibrate, fit_confidence
@@ -31,7 +31,8 @@ def disputed_labels(texts: Sequence[str], targets: Targets, recipe: Recipe, fold
     keys = split_keys(cache.groups, targets.strata, recipe.random_state)
     if not (splits := range_splits(keys, np.linspace(0, 1, folds + 1))):
         raise InputError("There are too few different texts to hold any out. Add some.")
-    fold_of, labels, by_part = np.zeros(len(keys), np.int8), len(targets.labels), []
+    fold_of, labels = np.zeros(len(keys), np.int8), len(targets.labels)
+    by_part: list[list[Scorer]] = []
     for fold, (_, held) in enumerate(splits):
         fold_of[held] = fold
 

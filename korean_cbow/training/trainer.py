@@ -111,9 +111,10 @@ class Trainer:
                     next(fitter.fit(cache, targets[rows], []))
             return perf_counter() - started
 
-        fixed = min(timed(_TINY_SAMPLE), timed(_TINY_SAMPLE))  # The first also loads the kernels.
         size = min(max(len(targets) // _SAMPLE_PARTS, _LEAST_SAMPLE), len(targets))
-        one_run = max(timed(size) - fixed, 0) * len(targets) / size
+        sampled = min(timed(size), timed(size))  # The first also loads kernels and libraries.
+        fixed = min(timed(_TINY_SAMPLE), sampled)
+        one_run = (sampled - fixed) * len(targets) / size
         runs = 1 + validation_folds(len(targets), self._held_out_size(plan, targets))
         # Counting, calibrating and finding phrases together add about half a run.
         return fixed + one_run * (0.5 + ceil(runs / core_count()))

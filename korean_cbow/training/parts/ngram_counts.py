@@ -84,10 +84,8 @@ def _candidates(
 ) -> tuple[NgramIndex, np.ndarray, int]:
     """An index of the n-grams that may be common enough, the keys of those among them that need
     only one text, and how many hashes the texts have."""
-    short, characters = (
-        NgramSizes(*map(min, sizes, _SHORT)),
-        len(chunks) * NgramSum.chunk_characters,
-    )
+    short = NgramSizes(*map(min, sizes, _SHORT))
+    characters = len(chunks) * NgramSum.chunk_characters
     index = NgramIndex(np.zeros(0, np.uint64), min(characters // 3, _MOST_ROOM))
     exempt, hash_count = NgramIndex(np.zeros(0, np.uint64)), 0
     # Most n-grams occur once. A bit marks the first sighting, so that those never take a slot.
