@@ -6,7 +6,7 @@ from korean_cbow.kernels import kernel
 from korean_cbow.parallel import single_threaded_blas, slices, thread_map
 from korean_cbow.progress import progress
 from korean_cbow.search.panels import Panels, arrange
-from korean_cbow.search.simd import QUERY_LANES, REFERENCE_LANES, panel_cosines
+from korean_cbow.search.simd import QUERY_LANES, REFERENCE_LANES, add_stage
 
 _MANY_QUERIES, _MANY_REFERENCES = 1_000, 2_000  # Below these, arranging costs more than it saves.
 _SCORES_AT_ONCE = 1_000_000  # Bounds a tile of float32 cosines to 4 MB.
@@ -105,11 +105,23 @@ def _search_panels(query_panels: Panels, panels: Panels, order: np.ndarray, arra
     (query_rows, query_values), (reference_rows, reference_values) = query_panels, panels
     queries, references, best_rows, best_cosines = arrays
     floors = np.full(query_rows.shape, -np.inf, np.float32)
-    rough = np.empty((QUERY_LANES, REFERENCE_LANES), np.float32)
+    sums = np.zeros((len(query_rows) + 1, QUERY_LANES, REFERENCE_LANES), np.float32)
+    # The groups still in the running after each stage. A list spares a mispredicted branch each.
+    stages = query_values.shape[1]
+    running = np.empty((stages + 1, len(query_rows)), np.int64)
+    for group in range(len(query_rows)):
+        running[0, group] = group
     for panel in order:
-        for group in range(len(query_rows)):
-            if panel_cosines(query_values, group, reference_values, panel, floors, rough):
-                rows, columns = query_rows[group], reference_rows[panel]
-                _update_top_k(rough, rows, columns, queries, references, best_rows, best_cosines)
-                for lane, query in enumerate(rows):
-                    floors[group, lane] = best_cosines[query, -1] - _ROUNDING if query >= 0 else 2
+        count = len(query_rows)
+        for stage in range(stages):
+            kept = 0
+            for at in range(count):
+                running[stage + 1, np.uint64(kept)] = group = running[stage, at]
+                kept += add_stage(query_values, group, reference_values, panel, stage, floors, sums)
+            count = kept
+        for at in range(count):
+            group = running[stages, at]
+            rows, columns = query_rows[group], reference_rows[panel]
+            _update_top_k(sums[group], rows, columns, queries, references, best_rows, best_cosines)
+            for lane, query in enumerate(rows):
+                floors[group, lane] = best_cosines[query, -1] - _ROUNDING if query >= 0 else 2

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from korean_cbow.kernels import kernel
-from korean_cbow.parallel import slices
+from korean_cbow.parallel import core_count, slices, thread_map
 from korean_cbow.search.simd import QUERY_LANES, REFERENCE_LANES, STAGE
 
 _SAMPLE_ROWS = 10_000  # References that the principal axes are estimated from.
-_GROUPING_AXES = 32  # Leading axes that decide which vectors share a panel.
+# Vectors share a panel by what the bound sees: the axes of two stages, and the length of the rest.
+# On word2vec sums of reviews, weighing that length three times left the fewest panels standing.
+_GROUPING_AXES, _REST_WEIGHT = 2 * STAGE - 2, 3
 
 
 class Panels(NamedTuple):
     rows: np.ndarray  # (panels, lanes): which vector is in each lane; -1 pads the last panel
-    values: np.ndarray  # (panels, stages, STAGE + 1, lanes), as `panel_cosines` reads them
+    values: np.ndarray  # (panels, stages, STAGE + 1, lanes), as `add_stage` reads them
 
 
 def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels]:
@@ -29,11 +31,15 @@ def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels
 
     def panels(vectors: np.ndarray, lanes: int, mean_column: int) -> Panels:
         rows: np.ndarray = np.full(-(-len(vectors) // lanes) * lanes, -1)
-        rows[: len(vectors)] = _tree_order(vectors @ axes[:, :_GROUPING_AXES], lanes)
+        leading = vectors @ axes[:, :_GROUPING_AXES] - mean @ axes[:, :_GROUPING_AXES]
+        squares = 1 - 2 * (vectors @ mean) + mean @ mean - np.einsum("ij,ij->i", leading, leading)
+        rest = _REST_WEIGHT * np.sqrt(np.maximum(squares, 0))
+        rows[: len(vectors)] = _tree_order(np.column_stack([leading, rest]), lanes)
         rows = rows.reshape(-1, lanes)
         stages = -(-(len(mean) + 2) // STAGE)
         values = np.zeros((len(rows), stages, STAGE + 1, lanes), np.float32)
-        for part in slices(len(rows), 2048 // lanes):
+
+        def fill(part: slice) -> None:
             chosen = vectors[rows[part].ravel()]
             # Two leading columns give back the share of the cosine that centring takes away.
             flat = np.zeros((len(chosen), stages * STAGE), np.float32)
@@ -43,6 +49,8 @@ def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels
             squares = np.einsum("psal,psal->psl", staged, staged)
             values[part, :, :STAGE] = staged
             values[part, :-1, STAGE] = np.sqrt(np.cumsum(squares[:, :0:-1], axis=1))[:, ::-1]
+
+        thread_map(fill, slices(len(rows), 2048 // lanes))
         return Panels(rows, values)
 
     return panels(queries, QUERY_LANES, 0), panels(references, REFERENCE_LANES, 1)
@@ -50,10 +58,16 @@ def arrange(queries: np.ndarray, references: np.ndarray) -> tuple[Panels, Panels
 
 def _tree_order(points: np.ndarray, leaf: int) -> np.ndarray:
     """An order in which near points are together: halve along the widest spread, and again."""
-    order = np.arange(len(points))
     size = leaf << int(np.ceil(np.log2(max(1, len(points) / leaf))))
+    branch = max(leaf, size >> (2 * core_count()).bit_length())  # Each is then a thread's task.
+    order = _halved(points, np.arange(len(points)), size, branch)
+    branches = [order[rows] for rows in slices(len(order), branch)]
+    return np.concatenate(thread_map(lambda rows: _halved(points, rows, branch, leaf), branches))
+
+
+def _halved(points: np.ndarray, order: np.ndarray, size: int, leaf: int) -> np.ndarray:
     while size > leaf:
-        order = order[np.argsort(_projection_keys(points[order], size))]
+        order = order[np.argsort(_projection_keys(points.take(order, axis=0), size))]
         size //= 2
     return order
 
@@ -85,5 +99,5 @@ def _projection_keys(points: np.ndarray, size: int) -> np.ndarray:
                     along += (points[point, axis] - centre[axis]) * direction[axis]
                 for axis in range(dim):
                     turned[axis] += along * (points[point, axis] - centre[axis])
-                keys[point] = 8.0 * (start // size) + along  # Unit vectors keep it within ±2.
+                keys[point] = 16.0 * (start // size) + along  # No point is longer than 8.
     return keys

@@ -1,7 +1,7 @@
 """The inner loop of the search, in LLVM's portable vector types.
 
-It keeps a block of running dot products in registers and gives up early, which neither BLAS nor
-numba's own vectoriser can do.
+It keeps a block of running dot products in registers and bounds them as it goes, which neither
+BLAS nor numba's own vectoriser can do.
 """
 
 from typing import Any
@@ -19,27 +19,34 @@ REFERENCE_LANES = 32 if binding.get_host_cpu_features().get("avx512f") else 16
 STAGE = 12  # Coordinates added between two tests of the bound.
 
 _FLOATS = ir.VectorType(ir.FloatType(), REFERENCE_LANES)
-_MASK = ir.IntType(REFERENCE_LANES)
+_BITS, _MASK = ir.VectorType(ir.IntType(32), REFERENCE_LANES), ir.IntType(REFERENCE_LANES)
 
 
-def _plain_panel_cosines(
-    queries: Any, group: int, references: Any, panel: int, floors: Any, cosines: Any
+def _plain_add_stage(
+    queries: Any, group: int, references: Any, panel: int, stage: int, floors: Any, sums: Any
 ) -> bool:
-    products = np.einsum("saq,sar->saqr", queries[group], references[panel])
-    sums = products[:, :STAGE].sum(axis=1).cumsum(axis=0)  # (stages, queries, references)
-    cosines[:] = sums[-1]
-    return (sums + products[:, STAGE] >= floors[group, :, None]).any(axis=(1, 2)).all()
+    products = np.einsum("aq,ar->aqr", queries[group, stage], references[panel, stage])
+    sums[group] = sums[group if stage else -1] + products[:STAGE].sum(axis=0)
+    return (sums[group] + products[STAGE] >= floors[group, :, None]).any()
 
 
-@intrinsic(_plain_panel_cosines)  # Callers leave out the first argument.
-def panel_cosines(
-    _: Any, queries: Any, group: Any, references: Any, panel: Any, floors: Any, cosines: Any
+@intrinsic(_plain_add_stage)  # Callers leave out the first argument.
+def add_stage(
+    _: Any,
+    queries: Any,
+    group: Any,
+    references: Any,
+    panel: Any,
+    stage: Any,
+    floors: Any,
+    sums: Any,
 ) -> Any:
-    """Whether any pair of `queries[group]` and `references[panel]` reaches `floors[group]`.
+    """Add a stage of the products of `queries[group]` and `references[panel]` to `sums[group]`;
+    whether any pair may still reach `floors[group]`. The first stage starts from `sums[-1]`, zeros.
 
-    If one does, `cosines` gets every pair's cosine. All arrays are C-ordered float32.
-    A panel is (stages, STAGE + 1, lanes): in each stage the coordinates, then the length of all
-    that follows. The sum so far plus the product of those lengths bounds the cosine from above.
+    All arrays are C-ordered float32. A panel is (stages, STAGE + 1, lanes): in each stage the
+    coordinates, then the length of all that follows. The sum so far plus the product of those
+    lengths bounds the cosine from above.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -49,13 +56,15 @@ def panel_cosines(
             make = context.make_array(signature.args[position])
             return make(context, builder, arguments[position])
 
-        def start_of(position: int, first_index: Any) -> Any:
+        def start_of(position: int, *first: Any) -> Any:
             kind = signature.args[position]
-            indices = [first_index, *[index(0)] * (kind.ndim - 1)]
+            indices = [*first, *[index(0)] * (kind.ndim - len(first))]
             return cgutils.get_item_pointer(context, builder, kind, array(position), indices)
 
-        query_data, reference_data = start_of(0, arguments[1]), start_of(2, arguments[3])
-        floor_data, cosine_data = start_of(4, arguments[1]), array(5).data
+        own, other, step_number = arguments[1], arguments[3], arguments[4]
+        query_data, reference_data = start_of(0, own, step_number), start_of(2, other, step_number)
+        last = builder.sub(builder.extract_value(array(6).shape, 0), index(1))
+        earlier = builder.select(builder.icmp_unsigned("==", step_number, index(0)), last, own)
 
         def lanes_at(data: Any, row: Any) -> Any:
             start = builder.gep(data, [builder.mul(row, index(REFERENCE_LANES))])
@@ -64,8 +73,7 @@ def panel_cosines(
         def repeated(data: Any, at: Any) -> Any:
             value = builder.load(builder.gep(data, [at]))
             first = builder.insert_element(_FLOATS(None), value, index(0))
-            zeros = ir.VectorType(ir.IntType(32), REFERENCE_LANES)(None)
-            return builder.shuffle_vector(first, first, zeros)
+            return builder.shuffle_vector(first, first, _BITS(None))
 
         def plus_products(sums: list[Any], row: Any) -> list[Any]:
             column = builder.load(lanes_at(reference_data, row), align=4)
@@ -75,24 +83,19 @@ def panel_cosines(
             pairs = zip(sums, products, strict=True)
             return [builder.fadd(*pair, flags=["contract"]) for pair in pairs]
 
-        totals = [cgutils.alloca_once_value(builder, _FLOATS(None)) for _ in range(QUERY_LANES)]
-        alive = cgutils.alloca_once_value(builder, cgutils.true_bit)
-        with cgutils.for_range(builder, builder.extract_value(array(0).shape, 1)) as stage:
-            sums = [builder.load(total) for total in totals]
-            first_row = builder.mul(stage.index, index(STAGE + 1))
-            for step in range(STAGE):
-                sums = plus_products(sums, builder.add(first_row, index(step)))
-            reached = _MASK(0)
-            for q, bound in enumerate(plus_products(sums, builder.add(first_row, index(STAGE)))):
-                builder.store(sums[q], totals[q])
-                passing = builder.fcmp_ordered(">=", bound, repeated(floor_data, index(q)))
-                reached = builder.or_(reached, builder.bitcast(passing, _MASK))
-            with builder.if_then(builder.icmp_unsigned("==", reached, _MASK(0))):
-                builder.store(cgutils.false_bit, alive)
-                stage.do_break()
-        with builder.if_then(builder.load(alive)):
-            for q, total in enumerate(totals):
-                builder.store(builder.load(total), lanes_at(cosine_data, index(q)), align=4)
-        return builder.load(alive)
+        places = [index(q) for q in range(QUERY_LANES)]
+        totals = [builder.load(lanes_at(start_of(6, earlier), q), align=4) for q in places]
+        for step in range(STAGE):
+            totals = plus_products(totals, index(step))
+        signs = _BITS([-1] * REFERENCE_LANES)  # Gathering sign bits is cheaper than comparing.
+        for q, total, bound in zip(
+            places, totals, plus_products(totals, index(STAGE)), strict=True
+        ):
+            builder.store(total, lanes_at(start_of(6, own), q), align=4)
+            margin = builder.fsub(bound, repeated(start_of(5, own), q))
+            signs = builder.and_(signs, builder.bitcast(margin, _BITS))
+        reached = builder.icmp_signed(">=", signs, _BITS(None))
+        return builder.icmp_unsigned("!=", builder.bitcast(reached, _MASK), _MASK(0))
 
-    return types.boolean(queries, types.intp, references, types.intp, floors, cosines), emit
+    number = types.intp
+    return types.boolean(queries, number, references, number, number, floors, sums), emit

@@ -1,6 +1,5 @@
 """Our classifier and its peers behind one interface, all starting from raw text."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import timed
+from benchmarks.harness import median_seconds, timed
 from korean_cbow.parallel import core_count
 
 Texts = list[str]
@@ -20,13 +19,19 @@ class Ours:
 
         self._model = CBoWClassifier(**options)
         # Kernels compile once after installing; load them, as the peers load their libraries.
-        CBoWClassifier(preset="fast").fit(["가나 다", "라마 바"] * 5, [0, 1] * 5).predict(["가나"])
+        texts = ["가나 다", "라마 바"] * 100
+        CBoWClassifier().fit(texts, [0, 1] * 100).predict(texts)
 
     def fit(self, texts: Texts, labels: Texts) -> None:
         self._model.fit(texts, labels)
 
     def predict(self, texts: Texts) -> Sequence[str]:
         return self._model.predict(texts)
+
+
+class Bundled(Ours):
+    def fit(self, texts: Texts, labels: Texts) -> None:
+        self._model = self._model.load()
 
 
 def tfidf_svm() -> Any:
@@ -66,14 +71,18 @@ class FastText:
     def predict(self, texts: Texts) -> Sequence[str]:
         return [best[0][len("__label__") :] for best in self._model.predict(self._lines(texts))[0]]
 
+    def save(self, path: Path) -> None:
+        self._model.save_model(str(path))
+
     def _lines(self, texts: Texts) -> Texts:
         return [self._prepare(text).replace("\n", " ") for text in texts]
 
 
-OURS, FASTTEXT_MECAB = "korean-cbow", "fastText, Mecab"
+OURS, BUNDLED = "korean-cbow", "korean-cbow, bundled"
+FASTTEXT, FASTTEXT_MECAB = "fastText, characters", "fastText, Mecab"
 PEERS = {
     FASTTEXT_MECAB: lambda: FastText(mecab=True),
-    "fastText, characters": lambda: FastText(mecab=False),
+    FASTTEXT: lambda: FastText(mecab=False),
     "TF-IDF + LinearSVC": tfidf_svm,
 }
 
@@ -83,17 +92,18 @@ def contest(
 ) -> dict[str, Any]:
     """Train and test one contender; a name that is not a peer's is ours, with these options."""
     texts, labels, test_texts, test_labels = data
-    model = PEERS[name]() if name in PEERS else Ours(**(options or {}))
+    ours = Bundled if name == BUNDLED else Ours
+    model = PEERS[name]() if name in PEERS else ours(**(options or {}))
     train_seconds = timed(model.fit, texts, labels)[1]
-    predicted, predict_seconds = timed(model.predict, test_texts)
-    singles, started = test_texts[:2_000], time.perf_counter()
-    for text in singles:
-        model.predict([text])
+    predicted, first_seconds = timed(model.predict, test_texts)
+    singles = [[text] for text in test_texts[:2_000]]
     return {
         "model": name,
-        "accuracy": 100
-        * float(np.mean(np.array(predicted, object) == np.array(test_labels, object))),
+        "accuracy": 100 * np.mean(np.array(predicted, object) == np.array(test_labels, object)),
         "train_s": train_seconds,
-        "predict_s": predict_seconds,
-        "one_text_us": (time.perf_counter() - started) / len(singles) * 1e6,
+        "first_predict_s": first_seconds,
+        "predict_s": median_seconds(model.predict, test_texts),
+        "one_text_us": median_seconds(lambda: list(map(model.predict, singles)))
+        / len(singles)
+        * 1e6,
     }

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -30,6 +31,14 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[An
     return work(*arguments, **options), time.perf_counter() - started
 
 
+def median_seconds(work: Callable[..., Any], *arguments: Any) -> float:
+    """Of up to five calls. A call of seconds is steady enough to need fewer."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 4:
+        times.append(timed(work, *arguments)[1])
+    return median(times)
+
+
 def isolated(work: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, Any]:
     """Run `work` in a fresh process; its figures, plus `peak_mb` for it and its children."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -41,9 +50,13 @@ def isolated(work: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, 
 
 def command(*arguments: object) -> dict[str, Any]:
     """Run `korean-cbow` with the arguments; its `seconds`, `peak_mb` and `output`."""
+    return python("-m", "korean_cbow", *arguments)
+
+
+def python(*arguments: object) -> dict[str, Any]:
     with TemporaryFile() as output, TemporaryFile() as errors:
         started = time.perf_counter()
-        line = [sys.executable, "-m", "korean_cbow", *map(str, arguments)]
+        line = [sys.executable, *map(str, arguments)]
         process = subprocess.Popen(line, stdout=output, stderr=errors)
         peak = _peak_mb(process.pid, lambda: process.poll() is not None)
         seconds = time.perf_counter() - started
