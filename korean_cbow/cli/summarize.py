@@ -13,10 +13,7 @@ from korean_cbow.cli.result_options import ReportPath, check_outputs, save_repor
 from korean_cbow.messages import Message
 from korean_cbow.report import findings
 from korean_cbow.report.formatting import shorten
-from korean_cbow.tables.annotate import AnnotatedBatch
-from korean_cbow.tables.read.source import file_ending
-from korean_cbow.tables.texts import read_whole
-from korean_cbow.tables.write import frame_batch, write_batches, write_sheets
+from korean_cbow.tables.whole import read_whole
 
 _MOST_ROWS, _MOST_LABELS, _THEME_LABELS, _THEMES, _CHANGES = 12, 5, 3, 5, 3
 
@@ -73,12 +70,7 @@ def summarize(
         note(message)
     print_result(summary.summary(), lambda: _print_summary(summary))
     if output:
-        rows = AnnotatedBatch(columns.table.first, [], summary.by_row()).joined()
-        if file_ending(output) == ".xlsx":
-            tables = {title: [frame_batch(it)] for title, it in summary.tables().items()}
-            write_sheets({"rows": [rows], **tables}, output)
-        else:
-            write_batches([rows], output)
+        summary.write(output)
         note("Rows written to {path}: {count:,}.", count=summary.rows, path=output)
     save_report("summary", report, [file], summary=summary)
 

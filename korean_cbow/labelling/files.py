@@ -7,18 +7,19 @@ from typing import Any
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.labelling.session import Labelling
 from korean_cbow.messages import Message, Option
-from korean_cbow.tables.annotate import AnnotatedBatch
 from korean_cbow.tables.examples import checked_labels
 from korean_cbow.tables.keywords import Keywords
-from korean_cbow.tables.table import Batch
-from korean_cbow.tables.texts import column_texts, read_whole
+from korean_cbow.tables.table import Table
+from korean_cbow.tables.texts import column_texts
+from korean_cbow.tables.whole import read_whole, with_results
 from korean_cbow.tables.write import check_output, write_batches
 
 
 @dataclass
 class LabellingFile:
     labelling: Labelling
-    rows: Batch
+    table: Table
+    text_at: list[int]
     output: Path
     note: Message  # Which columns were taken.
 
@@ -46,13 +47,11 @@ class LabellingFile:
             texts, record_path(output), labels, given=given, multi_label=multi_label
         )
         note = columns.describe(text_at, [] if at is None else [at])
-        return cls(labelling, columns.table.first, output, note)
+        return cls(labelling, columns.table, text_at, output, note)
 
     def write(self) -> None:
         """Every row and column, with the labels and who gave them."""
-        write_batches(
-            [AnnotatedBatch(self.rows, [], self.labelling.results()).joined()], self.output
-        )
+        write_batches(with_results(self.table, self.text_at, self.labelling.results()), self.output)
 
 
 def record_path(output: Path) -> Path:

@@ -75,18 +75,28 @@ class Table:
     passed_over: list[Message] = field(default_factory=list)  # Other plausible sheets or columns.
     may_nest: bool = False  # Whether a cell can hold objects.
     share_read: Callable[[], float] = lambda: 0.0
+    typed_batches: list[Batch] = field(default_factory=list)  # What `gather` was asked to keep.
 
     @property
     def names(self) -> list[str]:
         return self.first.names
+
+    def output_names(self, text_at: list[int]) -> list[str]:
+        """The header for a copy of the table, even if it has none."""
+        if self.has_names:
+            return self.names
+        return unique_names(["text" * ([at] == text_at) for at in range(len(self.names))])
 
     def batches(self) -> Iterator[Batch]:
         """Every batch; a table can be gone through once."""
         yield self.first
         yield from self.rest
 
-    def gather(self) -> Batch:
-        """Make all the rows the first batch, and give it."""
+    def gather(self, keep_types: bool = False) -> Batch:
+        """Make all the rows the first batch, as Python values, and give it.
+
+        Those cannot tell an int16 from an int64, so `keep_types` keeps Parquet's batches too.
+        """
         lines, objects = list[int](), None if self.first.json_objects is None else list[str]()
         whole = Batch([], [], lines, objects, origin=self.first.origin)
         for batch in self.batches():
@@ -96,6 +106,8 @@ class Table:
             lines.extend(batch.lines)
             whole.names = batch.names
             whole.ragged_lines += batch.ragged_lines
+            if keep_types and hasattr(batch.origin, "types"):  # An Arrow schema.
+                self.typed_batches.append(batch)
             if objects is not None:
                 objects += batch.json_objects or []
         if not lines and not whole.ragged_lines:

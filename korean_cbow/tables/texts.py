@@ -52,20 +52,6 @@ def open_texts(
         yield columns, columns.choose_texts(text_column, None, Option("text_column"))
 
 
-def read_whole(
-    path: FilePath, *named: ColumnNames, text_column: ColumnNames = None, **reading: Any
-) -> Columns:
-    """Every row, in the table's first batch. `named` are other columns that the user gave."""
-    needs_columns = any(map(as_list, named)) or len(given_names(text_column)) < len(
-        as_list(text_column)
-    )
-    given = Reading(**reading, wanted=given_names(text_column, *named), needs_columns=needs_columns)
-    with open_table(path, given) as table:
-        table.gather()
-    next(whole_batches(table))
-    return Columns(table)
-
-
 def column_texts(columns: Columns, batch: Batch, positions: Sequence[int]) -> list[str]:
     """`batch_texts`, unless the columns change places, as when two files were joined."""
     texts = batch_texts(columns.view(batch), positions[:1], columns.file)

@@ -195,3 +195,11 @@ def test_a_label_column_is_read_as_train_reads_it(sample):
     assert summarize(table, label_column="label").overall.shares == {"배송": 0.75, "환불": 0.5}
     with pytest.raises(InputError, match="nested data"):
         summarize(table.assign(label='{"a": 1}'), label_column="label")
+
+
+def test_every_row_of_a_file_from_label_counts(sample):
+    table = sample[:40].assign(
+        label=["환불"] * 4 + ["배송"] * 36, labelled_by=["user"] * 5 + ["model"] * 35
+    )
+    summary = summarize(table, label_column="label")
+    assert (summary.overall.rows, summary.shares) == (40, {"배송": 0.9, "환불": 0.1})

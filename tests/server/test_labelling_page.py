@@ -106,3 +106,28 @@ def test_a_kill_loses_no_confirmed_answer_and_strangers_are_refused(sample, tmp_
     with Labelling(sample.text, tmp_path / "out.csv.answers") as labelling:
         assert set(confirmed) <= set(labelling.answers())
     assert 10 <= len(confirmed) < len(sample)
+
+
+def test_several_labels_are_ticked_and_then_confirmed(browser, sample, tmp_path):
+    sample[:20][["text"]].to_csv(tmp_path / "raw.csv", index=False)
+    given = {}
+    with (
+        started(tmp_path, "--labels", "연기,음악,결말", "--multi-label") as (_, url),
+        browser.new_context(locale="en-US") as context,
+    ):
+        (page := context.new_page()).goto(url)
+        expect(page.locator("#choices button")).to_have_count(3)
+        ticked = page.locator("#choices [aria-pressed=true]")
+        for count, keys in enumerate(["13", "", "2"], 1):
+            page.keyboard.type("2")  # From the first tick on, no late suggestion changes them.
+            for key, button in enumerate(page.locator("#choices button").all(), 1):
+                if (button.get_attribute("aria-pressed") == "true") != (str(key) in keys):
+                    page.keyboard.type(str(key))
+            expect(ticked.locator("kbd")).to_have_text(list(keys))
+            expect(page.locator("#progress")).to_contain_text(f"{count - 1} answered")
+            given[page.inner_text("#evidence")] = keys
+            page.keyboard.press("Enter")
+            expect(page.locator("#progress")).to_contain_text(f"{count} answered")
+    with Labelling(sample.text, tmp_path / "out.csv.answers") as labelling:
+        answers = [(it.text, sorted(it.labels)) for it in labelling.answers().values()]
+    assert answers == list(zip(given, [["결말", "연기"], [], ["음악"]], strict=True))

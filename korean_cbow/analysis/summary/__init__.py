@@ -20,7 +20,6 @@ from korean_cbow.model.model import Model, as_fitted
 from korean_cbow.model.restricted import Only, restricted
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.dates import read_date
-from korean_cbow.tables.examples import checked_labels
 from korean_cbow.tables.keywords import Keywords, read_keywords
 from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, as_list
 from korean_cbow.tables.layout.labels import clean_label
@@ -80,8 +79,7 @@ def summarize(
     if fitted:
         labelled = labelling.from_model(fitted, texts)
     else:
-        column = checked_labels(columns, texts, [*text_at, label_at[0]], scale)
-        labelled = labelling.from_column(column)
+        labelled = labelling.from_column(columns, texts, [*text_at, label_at[0]], scale)
     notes, overall = [columns.describe(text_at, label_at)], labelled.shares(np.arange(len(texts)))
     cells = [] if date_at is None else values(date_at)
     periods, places = _periods(cells, len(texts))
@@ -113,6 +111,8 @@ def summarize(
         unread_dates=len(unread),
         notes=notes,
         labelled=labelled,
+        source=columns.table,
+        text_at=text_at,
     )
 
 

@@ -1,6 +1,7 @@
 """Giving rows, and then their clauses, their labels."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from korean_cbow.analysis.themes.clauses import Clauses, on_its_own
 from korean_cbow.errors import InputError
 from korean_cbow.model.file import load_model
 from korean_cbow.model.model import Model
-from korean_cbow.tables.layout.labels import LabelColumn
+from korean_cbow.tables.examples import checked_labels
+from korean_cbow.tables.layout.columns import Columns
+from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.text.sentiments import NEGATIVE, NEUTRAL, POSITIVE, sentiment_of
 
 MOST_LABELS = 200
@@ -32,7 +35,15 @@ def from_model(model: Model, texts: list[str]) -> Labelled:
     return Labelled(model.labels, given, known, likelihoods)
 
 
-def from_column(column: LabelColumn) -> Labelled:
+def from_column(
+    columns: Columns, texts: list[str], used: list[int], scale: RatingScale | None
+) -> Labelled:
+    """The labels in the last `used` column, whoever gave them."""
+    # In a file from `label` the model's rows count too, since the user's are no random sample.
+    # So the `labelled_by` column, which comes next and would blank them, is left out of sight.
+    columns = copy(columns)
+    columns.names = columns.names[: used[-1] + 1]
+    column = checked_labels(columns, texts, used, scale)
     _check_count(labels := sorted({label for found in column.labels.values() for label in found}))
     marks = {cell: np.isin(labels, found) for cell, found in column.labels.items()}
     none = np.zeros(len(labels), bool)

@@ -11,6 +11,10 @@ from korean_cbow.analysis.summary.changes import Change
 from korean_cbow.analysis.summary.shares import Labelled, Shares
 from korean_cbow.analysis.themes import Theme
 from korean_cbow.messages import Message
+from korean_cbow.tables.read.source import FilePath, file_ending
+from korean_cbow.tables.table import Table
+from korean_cbow.tables.whole import with_results
+from korean_cbow.tables.write import frame_batch, write_batches, write_sheets
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Summary:
     unread_dates: int  # Blank ones too.
     notes: list[Message]  # Which columns were taken, and what could not be read.
     labelled: Labelled = field(repr=False)
+    source: Table = field(repr=False)
+    text_at: list[int] = field(repr=False)  # The positions of the source's text columns.
 
     @property
     def shares(self) -> dict[Any, float]:
@@ -57,6 +63,14 @@ class Summary:
             "label": [", ".join(map(str, names[row])) or None for row in self.labelled.given],
             "themes": ["; ".join(found) or None for found in themes],
         }
+
+    def write(self, path: FilePath) -> None:
+        """Every row with its label and themes. An .xlsx file also gets `tables`."""
+        rows = with_results(self.source, self.text_at, self.by_row())
+        if file_ending(path) != ".xlsx":
+            return write_batches(rows, path)
+        tables = {title: [frame_batch(table)] for title, table in self.tables().items()}
+        return write_sheets({"rows": rows, **tables}, path)
 
     def summary(self) -> dict[str, Any]:
         """Every figure, as JSON values."""
