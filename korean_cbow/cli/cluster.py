@@ -83,7 +83,7 @@ def cluster(
         note("Rows written to {path}: {count:,}.", count=len(texts), path=output)
     if map:
         from korean_cbow.report.canvas import save_picture
-        from korean_cbow.report.charts import cluster_map
+        from korean_cbow.report.cluster_map import cluster_map
 
         save_picture(cluster_map(clustering), map)
         note("Wrote the map to {path}.", path=map)

@@ -10,11 +10,10 @@ from cyclopts import Parameter
 
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.cli.input_options import TextOptions
-from korean_cbow.cli.output import note, print_result
+from korean_cbow.cli.output import announce_url, note
 from korean_cbow.errors import InputError
 from korean_cbow.labelling.background import Refitter
 from korean_cbow.labelling.files import LabellingFile, record_path
-from korean_cbow.messages import Message
 from korean_cbow.server import run
 
 _PORT = 8100
@@ -65,8 +64,7 @@ def label(
         refitter = Refitter(labelling)
 
         def announce(url: str, is_private: bool) -> None:
-            print_result({"url": url}, Message("Serving on {url} (Ctrl+C stops it)", url=url))
-            sys.stdout.flush()
+            announce_url(url)
             # Else a refit holds up requests, as does each full collection of the file's rows.
             sys.setswitchinterval(0.0005)
             gc.freeze()

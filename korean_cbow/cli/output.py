@@ -8,15 +8,9 @@ from contextvars import ContextVar
 from typing import Any
 
 from korean_cbow.messages import Message, Term, as_message, translate
+from korean_cbow.report import printable
 
 wants_json = ContextVar("wants_json", default=False)  # Whether the command line has --json.
-
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
-
-
-def printable(value: object) -> str:
-    """The value on one line, with no control characters."""
-    return str(value).translate(_CONTROLS)
 
 
 def say(message: str | Message, /, **fields: Any) -> None:
@@ -45,6 +39,12 @@ def print_result(value: Any, text: Message | Callable[[], None]) -> None:
         print_json(value)
     else:
         text() if callable(text) else say(text)
+
+
+def announce_url(url: str) -> None:
+    """Flushed, since a program may be waiting for it."""
+    print_result({"url": url}, Message("Serving on {url} (Ctrl+C stops it)", url=url))
+    sys.stdout.flush()
 
 
 def titles(columns: Iterable[str]) -> list[Term]:

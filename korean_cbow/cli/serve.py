@@ -1,10 +1,7 @@
 """`korean-cbow serve`."""
 
-import sys
-
 from korean_cbow.cli.input_options import ModelPath, OnlyLabels, open_model
-from korean_cbow.cli.output import note, print_result
-from korean_cbow.messages import Message
+from korean_cbow.cli.output import announce_url, note
 from korean_cbow.server import run
 
 
@@ -27,7 +24,6 @@ def serve(
             note("Warning: anyone who can reach this port can use the model.")
             if fitted.kept_texts:
                 note("They can also read the training sentences that it keeps.")
-        print_result({"url": url}, Message("Serving on {url} (Ctrl+C stops it)", url=url))
-        sys.stdout.flush()
+        announce_url(url)
 
     run.serve(fitted, host, port, announce)

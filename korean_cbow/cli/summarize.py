@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from korean_cbow.analysis import summary as summarizing
-from korean_cbow.analysis.summary.result import Group, Summary
+from korean_cbow.analysis.summary.result import Summary
 from korean_cbow.cli.input_options import ModelPath, OnlyLabels, TextOptions, open_model
 from korean_cbow.cli.output import heading, note, print_result, print_table, say, titles
 from korean_cbow.cli.result_options import ReportPath, check_outputs, save_report
@@ -92,14 +92,12 @@ def _print_summary(summary: Summary) -> None:
             for it in summary.labels[:_MOST_ROWS]
         ],
     )
-    if summary.is_corrected:
-        say("Shares are corrected for the model's mistakes, so they differ from the counts.")
-    if unlabelled := summary.rows - overall.rows:
-        say("Rows with no label, which count in no share: {n:,}", n=unlabelled)
-    for column, groups in findings.shown_groups(summary, _MOST_ROWS).items():
-        _print_groups(column, groups, summary)
+    for sentence in findings.share_notes(summary):
+        say(sentence)
+    for column, shown in findings.shown_groups(summary, _MOST_ROWS).items():
+        _print_groups(column, shown, summary)
     if summary.periods:
-        _print_groups(Message("period"), summary.periods[-_MOST_ROWS:], summary)
+        _print_groups(Message("period"), findings.shown_periods(summary, _MOST_ROWS), summary)
     for label in summary.labels[:_THEME_LABELS]:
         if themes := summary.themes_of(label)[:_THEMES]:
             heading("Themes of {label}", label=label)
@@ -111,11 +109,13 @@ def _print_summary(summary: Summary) -> None:
         say(findings.change_sentence(change))
 
 
-def _print_groups(title: object, groups: list[Group], summary: Summary) -> None:
+def _print_groups(title: object, shown: findings.Shown, summary: Summary) -> None:
     labels = summary.labels[:_MOST_LABELS]
     rows = [
         (it.value or None, f"{it.found.rows:,}", *(f"{it.found.shares[x]:.1%}" for x in labels))
-        for it in groups
+        for it in shown.groups
     ]
     print()
     print_table([title, *titles(["texts"]), *labels], rows)
+    if shown.note:
+        say(shown.note)

@@ -1,17 +1,18 @@
 """The `tokenize` command."""
 
-import gzip
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from korean_cbow.atomic import atomic_path, check_writable, refuse_overwrite
+from korean_cbow.atomic import check_writable, refuse_overwrite
 from korean_cbow.cli.input_options import TextOptions, TokenizerOptions
 from korean_cbow.cli.output import note, print_json, wants_json
 from korean_cbow.errors import InputError
-from korean_cbow.text.stream import Columns, token_columns
+from korean_cbow.tables.read.source import file_ending
+from korean_cbow.tables.write.tokens import token_lines, write_tokens
+from korean_cbow.text.stream import token_columns
 from korean_cbow.text.tokenizers import DEFAULT_TOKENIZER
 
 
@@ -49,6 +50,10 @@ def tokenize(
     refuse_overwrite(output, file, options.user_words, options.stop_words)
     if output is not None:
         check_writable(output)
+        if wants_json.get() and file_ending(output) not in (".json", ".jsonl"):
+            raise InputError(
+                "--json does not fit the name {x}. End it in .jsonl or .json.", x=output
+            )
     source: Iterable[str] = texts
     if file is not None:
         from korean_cbow.tables.texts import iter_texts
@@ -57,7 +62,7 @@ def tokenize(
     batches = token_columns(options.build(tokenizer), source, pos=pos, nouns=nouns)
 
     if output is not None:
-        _save(batches, output)
+        write_tokens(batches, output)
         note("Wrote {path}.", path=output)
     elif wants_json.get():
         for batch in batches:
@@ -65,41 +70,4 @@ def tokenize(
                 print_json(dict(zip(batch, row, strict=True)))
     else:
         for batch in batches:
-            print(_lines(batch), end="")
-
-
-def _lines(batch: Columns) -> str:
-    rows = batch["tokens"]
-    if "tags" in batch:
-        pairs = zip(rows, batch["tags"], strict=True)
-        rows = [map("{}/{}".format, tokens, tags) for tokens, tags in pairs]
-    return "".join("\t".join(row) + "\n" for row in rows)
-
-
-def _save(batches: Iterable[Columns], output: Path) -> None:
-    from korean_cbow.array_file import check_kind
-    from korean_cbow.tables.read.source import file_ending
-    from korean_cbow.tables.table import Batch
-    from korean_cbow.tables.write import OUTPUT_ENDINGS, write_batches
-
-    ending = file_ending(output)
-    if wants_json.get() and ending not in (".json", ".jsonl"):
-        raise InputError("--json does not fit the name {x}. End it in .jsonl or .json.", x=output)
-    if ending in OUTPUT_ENDINGS and ending != ".tsv":
-        tables = (Batch(list(it), list(it.values()), range(len(it["text"]))) for it in batches)
-        write_batches(tables, output)
-        return
-    check_kind(output, "token", _is_plain_text, (".txt", ".tsv"))
-    packed = output.suffix.lower() == ".gz"
-    with (
-        atomic_path(output) as scratch,
-        gzip.open(scratch, "wb", 1) if packed else scratch.open("wb") as lines,
-    ):
-        lines.writelines(_lines(batch).encode() for batch in batches)
-
-
-def _is_plain_text(path: Path) -> bool:
-    from korean_cbow.tables.read.source import open_source
-
-    with open_source(path) as source:
-        return b"\0" not in source.stream.read(10_000)
+            print(token_lines(batch), end="")

@@ -1,6 +1,7 @@
 """Which texts to ask about: varied ones first, then those that a model learns most from."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,8 +10,12 @@ from korean_cbow.parallel import single_threaded_blas
 from korean_cbow.sentences.centring import Centred
 from korean_cbow.sentences.parts.pretrained_sum import table_vectors
 
+if TYPE_CHECKING:
+    from korean_cbow.analysis.clustering import Cluster
+
 POOL_TEXTS = 3_000  # To choose among. Their cosines take 36 MB.
 VARIED_ANSWERS = 30  # So many are chosen before a model is listened to.
+_SUGGESTED_LABELS = 8
 # Chosen on the few-label tasks' training pools.
 _SHARPNESS = 2.0  # Of a cosine, as how well one text stands for another.
 _RARITY_POWER = 0.5
@@ -50,6 +55,14 @@ class Pool:
 
     def _likeness_to(self, vectors: np.ndarray) -> np.ndarray:
         return np.maximum(vectors @ self._centred.vectors.T, 0) ** np.float32(_SHARPNESS)
+
+
+def suggest_labels(texts: Sequence[str]) -> list["Cluster"]:
+    """The clusters of an even sample, for a user who has named no labels."""
+    from korean_cbow.analysis.clustering import cluster_texts  # scikit-learn loads slowly.
+
+    sample = list(dict.fromkeys(texts[:: 1 + len(texts) // POOL_TEXTS]))
+    return cluster_texts(sample, min(_SUGGESTED_LABELS, max(2, len(sample) // 10))).clusters
 
 
 def _doubt(model: Model, texts: list[str]) -> np.ndarray:

@@ -1,5 +1,8 @@
 """A summary in plain sentences, the same in a terminal and on a page."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from korean_cbow.analysis.summary.changes import Change
 from korean_cbow.analysis.summary.result import Group, Summary
 from korean_cbow.messages import Message
@@ -8,6 +11,11 @@ from korean_cbow.text.sentiments import NEGATIVE, sentiment_of
 
 SHOWN_THEMES, SHOWN_CHANGES = 10, 10
 _NAMED_THEMES = 3
+
+
+class Shown(NamedTuple):
+    groups: list[Group]
+    note: Message | None  # If some are left out.
 
 
 def findings(summary: Summary) -> list[Message]:
@@ -41,15 +49,45 @@ def change_sentence(change: Change) -> Message:
     )
 
 
-def shown_groups(summary: Summary, most: int) -> dict[str, list[Group]]:
-    """For each column, its largest groups, ordered by the share of the first label."""
+def share_notes(summary: Summary) -> Iterator[Message]:
+    if summary.is_corrected:
+        yield Message(
+            "Shares are corrected for the model's mistakes. The counts are not, and overstate a "
+            "rare label."
+        )
+    if unlabelled := summary.rows - summary.overall.rows:
+        yield Message("Rows with no label, which count in no share: {n:,}", n=unlabelled)
+
+
+def shown_groups(summary: Summary, most: int) -> dict[str, Shown]:
+    """For each column, some of its groups, ordered by the share of the first label."""
     by_column: dict[str, list[Group]] = {}
     for group in summary.groups:
         by_column.setdefault(group.column, []).append(group)
-    return {
-        column: sorted(groups[:most], key=lambda it: -it.found.shares[summary.labels[0]])
-        for column, groups in by_column.items()
-    }
+    return {column: _chosen(groups, summary, most) for column, groups in by_column.items()}
+
+
+def shown_periods(summary: Summary, most: int) -> Shown:
+    periods = summary.periods
+    cut = Message("The last {shown} of {all:,} periods.", shown=most, all=len(periods))
+    return Shown(periods[-most:], cut if periods[most:] else None)
+
+
+def _chosen(groups: list[Group], summary: Summary, most: int) -> Shown:
+    """Up to half are those clearly above the whole file, as a small shop with many complaints."""
+    label = summary.labels[0]
+    lows = {at: group.found.intervals[label][0] for at, group in enumerate(groups)}
+    above = [at for at in lows if lows[at] > summary.shares[label]]
+    first = sorted(above, key=lambda at: -lows[at])[: most // 2]
+    chosen = [groups[at] for at in sorted(list(dict.fromkeys([*first, *lows]))[:most])]
+    cut = Message(
+        "{shown} of {all:,} groups: the clearly highest in {label}, and the largest.",
+        shown=most,
+        all=len(groups),
+        label=label,
+    )
+    chosen.sort(key=lambda it: -it.found.shares[label])
+    return Shown(chosen, cut if groups[most:] else None)
 
 
 def _themes(summary: Summary) -> Message:

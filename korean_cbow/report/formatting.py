@@ -5,16 +5,15 @@ from typing import Any
 
 from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.messages import Message, listed, translate
+from korean_cbow.report import printable
 
 _LOPSIDED = 0.8  # The share of the commonest label.
 _LONGEST_TEXT = 300
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF], " ")
 
 
 def shorten(value: object, longest: int = _LONGEST_TEXT) -> str:
-    """On one line, and with no character that SVG forbids."""
     text = str(value)
-    return (text if len(text) <= longest else f"{text[: longest - 1]}…").translate(_CONTROLS)
+    return printable(text if len(text) <= longest else f"{text[: longest - 1]}…")
 
 
 def cell(value: Any) -> str:

@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from korean_cbow.errors import ConflictError, InputError
 from korean_cbow.labelling.background import Refitter
-from korean_cbow.labelling.choosing import POOL_TEXTS
+from korean_cbow.labelling.choosing import suggest_labels
 from korean_cbow.labelling.files import LabellingFile
 from korean_cbow.labelling.session import Question
 from korean_cbow.model.file import save_model
@@ -21,7 +21,7 @@ from korean_cbow.report.colours import label_colours
 from korean_cbow.server.base import LOOPBACK_NAMES, base_app, to_json
 from korean_cbow.server.schemas import JsonRequest, Name, parse, read_body
 
-_PAGE_ROWS, _THEMES = 50, 8
+_PAGE_ROWS = 50
 
 
 class _Asked(JsonRequest):
@@ -92,13 +92,7 @@ class _Routes:
         return self._changed(asked, reassess=True)
 
     def themes(self, asked: _Asked) -> list[dict[str, Any]]:
-        from korean_cbow.analysis.clustering import cluster_texts  # scikit-learn loads slowly.
-
-        texts = self._labelling.texts
-        sample = list(dict.fromkeys(texts[:: 1 + len(texts) // POOL_TEXTS]))
-        return list(
-            map(asdict, cluster_texts(sample, min(_THEMES, max(2, len(sample) // 10))).clusters)
-        )
+        return list(map(asdict, suggest_labels(self._labelling.texts)))
 
     def search(self, asked: _Asked) -> list[dict[str, Any]]:
         return list(map(self._text, self._labelling.search(asked.name)))

@@ -203,3 +203,12 @@ def test_every_row_of_a_file_from_label_counts(sample):
     )
     summary = summarize(table, label_column="label")
     assert (summary.overall.rows, summary.shares) == (40, {"배송": 0.9, "환불": 0.1})
+
+
+def test_a_small_group_with_many_complaints_is_shown_among_large_ones(cli, tmp_path):
+    rows = [(PRAISE[0], f"{shop}호점", "긍정") for shop in range(15) for _ in range(10)]
+    rows += [(SMELL[1], "골목점", "부정")] * 6 + [(PRAISE[0], "작은점", "긍정")] * 6
+    pd.DataFrame(rows, columns=["text", "매장", "label"]).to_csv(tmp_path / "in.csv", index=False)
+    shown = cli("summarize", tmp_path / "in.csv", "--label-column", "label", "--by", "매장").out
+    assert shown.index("골목점") < shown.index("0호점") < shown.index("12 of 17 groups")
+    assert "작은점" not in shown

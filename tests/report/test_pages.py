@@ -11,7 +11,7 @@ from fontTools.ttLib import TTFont
 from korean_cbow.analysis.clustering import cluster_texts
 from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
 from korean_cbow.report.canvas import picture_bytes
-from korean_cbow.report.charts import cluster_map
+from korean_cbow.report.cluster_map import cluster_map
 from korean_cbow.report.confusion import confusion_of
 from korean_cbow.report.pages import write_evaluation
 

@@ -18,6 +18,7 @@ from korean_cbow.messages import Message, Option, listed
 from korean_cbow.model.file import load_model
 from korean_cbow.model.model import Model, as_fitted
 from korean_cbow.model.restricted import Only, restricted
+from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.dates import read_date
 from korean_cbow.tables.keywords import Keywords, read_keywords
@@ -74,12 +75,22 @@ def summarize(
     texts = column_texts(columns, columns.table.first, text_at)
     if not any(texts):
         raise InputError("{file} has no texts.", file=columns.file)
+    groups = [group for at in grouping for group in _groups(columns, at)]
 
     fitted = None if has_labels else restricted(_model(model), only)
-    if fitted:
-        labelled = labelling.from_model(fitted, texts)
-    else:
-        labelled = labelling.from_column(columns, texts, [*text_at, label_at[0]], scale)
+    # The steps' weights are roughly their shares of the time.
+    with progress("Summarizing", total=10) as advance:
+        if fitted:
+            labelled = labelling.from_model(fitted, texts)
+        else:
+            labelled = labelling.from_column(columns, texts, [*text_at, label_at[0]], scale)
+        advance(1)
+        clauses = split_clauses(texts)
+        by_label = labelling.clauses_by_label(clauses, labelled, fitted)
+        advance(2)
+        themes = find_themes(clauses, by_label, own_themes)
+    themes = _with_others(themes, list(by_label), labelled, texts)
+
     notes, overall = [columns.describe(text_at, label_at)], labelled.shares(np.arange(len(texts)))
     cells = [] if date_at is None else values(date_at)
     periods, places = _periods(cells, len(texts))
@@ -88,12 +99,6 @@ def summarize(
         date_name = columns.names[date_at] or str(date_at + 1)
         notes.append(_dates_note(columns, date_at, [tidy(cells[row]) for row in unread.tolist()]))
 
-    clauses = split_clauses(texts)
-    by_label = labelling.clauses_by_label(clauses, labelled, fitted)
-    themes = _with_others(
-        find_themes(clauses, by_label, own_themes), list(by_label), labelled, texts
-    )
-    groups = [group for at in grouping for group in _groups(columns, at)]
     in_periods = [("", name, np.flatnonzero(places == at)) for at, name in enumerate(periods)]
 
     def with_shares(members: _Members) -> list[Group]:

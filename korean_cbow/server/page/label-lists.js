@@ -1,11 +1,11 @@
 // The labelling page's lists: search results, answers to review, and the labels themselves.
 
 import { _, byId, make, say } from "./common.js";
-import { act, call, choiceButton, state } from "./label-state.js";
+import { act, call, choiceButton, state, waiting } from "./label-state.js";
 
 export function watchLists() {
   onSubmit(byId("query"), async ({ words }) => {
-    const rows = await call("search", { name: words.value });
+    const rows = await waiting(byId("query").querySelector("button"), call("search", { name: words.value }));
     if (rows) byId("found").replaceChildren(...rows.map(textItem));
   });
   onSubmit(byId("add"), async ({ label, keywords }) => {
@@ -15,9 +15,8 @@ export function watchLists() {
   });
   byId("more-answers").addEventListener("click", () => showAnswers(byId("answers").children.length));
   byId("find-themes").addEventListener("click", async ({ currentTarget: button }) => {
-    button.disabled = true;
-    byId("themes").replaceChildren(...((await call("themes")) ?? []).map(themeItem));
-    button.disabled = false;
+    const themes = await waiting(button, call("themes"));
+    byId("themes").replaceChildren(...(themes ?? []).map(themeItem));
   });
 }
 

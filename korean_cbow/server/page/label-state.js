@@ -47,6 +47,14 @@ function adopt(latest, isPoll) {
   if (latest.isBusy) timer = setTimeout(() => refresh(true), POLL_MS);
 }
 
+// For work that can take seconds: the button spins meanwhile, and takes no second press.
+export async function waiting(button, work) {
+  button.disabled = button.ariaBusy = true;
+  const result = await work;
+  button.disabled = button.ariaBusy = false;
+  return result;
+}
+
 export function choiceButton(name, isPressed, onClick) {
   const button = tinted(make("button", "choice", name), name);
   Object.assign(button, { type: "button", ariaPressed: isPressed });

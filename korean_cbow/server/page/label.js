@@ -1,7 +1,7 @@
 // The labelling page: one text at a time. The server chooses, learns and keeps every answer.
 
 import { _, all, byId, COLOURS, download, highlighted, make, say, startPage } from "./common.js";
-import { act, call, choiceButton, onState, refresh } from "./label-state.js";
+import { act, call, choiceButton, onState, refresh, waiting } from "./label-state.js";
 import { showAnswers, showLabels, watchLists } from "./label-lists.js";
 
 const percent = (share) => `${(100 * share).toFixed(0)}%`;
@@ -85,7 +85,7 @@ function onKey({ code, target, ctrlKey, metaKey, altKey, repeat }) {
 }
 
 async function save(route, name) {
-  const response = await call(route, {}, (it) => it.blob());
+  const response = await waiting(byId(`get-${route}`), call(route, {}, (it) => it.blob()));
   if (response) download(make("a"), response, name);
 }
 
