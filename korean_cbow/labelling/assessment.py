@@ -1,5 +1,6 @@
 """How good the answers' model is, and which answers may be slips."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -27,6 +28,7 @@ class Assessment:
     accuracy: float | None = None
     interval: tuple[float, float] | None = None
     still_helps: bool | None = None  # Whether the later half of the answers did.
+    baseline: float | None = None  # The accuracy of always giving their commonest answer.
     # By text, from a model that never saw it: its answer, and its probability for the user's.
     second_opinions: dict[str, tuple[list[str], float]] = field(default_factory=dict, repr=False)
 
@@ -63,20 +65,20 @@ def assess(
     for held, _, model in folds(np.ones(len(answers), bool)):
         opinions |= zip((each.text for each in held), _opinions(model, held), strict=True)
     # The checks have folds of their own, whose models lack few answers and so are not much worse.
-    rights, gains = list[bool](), list[float]()
+    rights, gains, given = list[bool](), list[float](), Counter[frozenset[str]]()
     for held, rest, model in folds(is_check):
         found = list(_opinions(model, held))
         rights += [set(a) == set(b.labels or ()) for (a, _), b in zip(found, held, strict=True)]
+        given.update(frozenset(each.labels or ()) for each in held)
         has_trend = is_check.sum() >= _CHECKS_FOR_A_TREND
         if has_trend and (earlier := fit_answers(rest[: len(rest) // 2], multi_label)):
             gains += [a[1] - b[1] for a, b in zip(found, _opinions(earlier, held), strict=True)]
     if len(rights) < LEAST_CHECKS:
         return Assessment(len(rights), second_opinions=opinions)
-    accuracy = float(np.mean(rights))
+    accuracy, baseline = sum(rights) / len(rights), max(given.values()) / len(rights)
     helps = bool(np.mean(gains) > _WORTHWHILE_GAIN) if gains else None
-    return Assessment(
-        len(rights), accuracy, _exact_interval(sum(rights), len(rights)), helps, opinions
-    )
+    interval = _exact_interval(sum(rights), len(rights))
+    return Assessment(len(rights), accuracy, interval, helps, baseline, opinions)
 
 
 def _exact_interval(right: int, total: int) -> tuple[float, float]:

@@ -140,9 +140,9 @@ class Labelling:
                 return Question(row, self.texts[row], True, [], None)
             if self._pool is None:
                 self._queue = self._chosen(None)
-            self._queue = [row for row in self._queue if is_open[row]]
             # Answers can outrun the refits. Checks take the first rows, so then take the last.
-            return self.question(self._queue[0] if self._queue else int(left[-1]))
+            self._queue = [row for row in self._queue if is_open[row]] or [int(left[-1])]
+            return self.question(self._queue[0])
 
     def question(self, row: int) -> Question:
         """With the latest model's suggestion."""

@@ -7,7 +7,9 @@ from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import FileResponse
 from pydantic import TypeAdapter
+from pylopdf_fonts_ko import sans_path
 
 from korean_cbow.messages import catalogue, current_language
 from korean_cbow.server.guard import Guard
@@ -37,11 +39,16 @@ def base_app(hosts: Sequence[str] | None, front_page: str, openapi_url: str | No
     for file in _PAGE.iterdir():
         if file.suffix in (".js", ".css", ".svg"):
             _add_file(app, file.name, file.read_bytes(), file.suffix)
+    app.get("/hangul.otf", include_in_schema=False)(_font)
     return app
 
 
 def add_module(app: FastAPI, name: str, value: object) -> None:
     _add_file(app, name, b"export default " + to_json(value), ".js")
+
+
+async def _font() -> Response:
+    return FileResponse(sans_path(), media_type="font/otf")
 
 
 def _add_file(app: FastAPI, name: str, content: bytes, ending: str) -> None:

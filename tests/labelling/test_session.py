@@ -51,8 +51,18 @@ def test_checks_have_no_suggestion_and_give_the_accuracy_and_a_slip_comes_first(
         labelling.answer(row, "긍정")
         found = labelling.assess()
         assert found.checks == 8
+        checked = [truth[each.text] for each in asked if each.is_check]
+        assert found.baseline == max(map(checked.count, POLAR)) / 8
         assert found.interval[0] < found.accuracy <= found.interval[1]
         assert (row, ["부정"]) in labelling.slips_first()[:3]
+
+
+def test_a_text_stays_on_screen_though_the_answers_outran_the_refits(sample):
+    with Labelling(sample.text[:200], labels=POLAR) as labelling:
+        answer_some(labelling, dict(sample.values), 40)
+        shown = labelling.next()
+        labelling.refit()
+        assert (labelling.next().row, bool(labelling.next().suggested)) == (shown.row, True)
 
 
 def test_the_accuracy_of_random_answers_is_that_of_chance(sample):

@@ -117,6 +117,7 @@ def test_several_labels_are_ticked_and_then_confirmed(browser, sample, tmp_path)
     ):
         (page := context.new_page()).goto(url)
         expect(page.locator("#choices button")).to_have_count(3)
+        assert page.evaluate("""document.fonts.load('1em "korean-cbow sans"', "가")""")
         ticked = page.locator("#choices [aria-pressed=true]")
         for count, keys in enumerate(["13", "", "2"], 1):
             page.keyboard.type("2")  # From the first tick on, no late suggestion changes them.

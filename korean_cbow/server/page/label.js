@@ -35,7 +35,8 @@ function showState(latest, isRefresh) {
   showQuestion();
 }
 
-function showAssessment({ checks, accuracy, interval, still_helps: helps }) {
+function showAssessment({ checks, accuracy, interval, baseline, still_helps: helps }) {
+  byId("baseline").hidden = accuracy === null || accuracy > baseline;
   if (accuracy === null) {
     say(byId("accuracy"), _("Accuracy: too early to tell"));
     return say(byId("advice"), _("Every fifth text is drawn at random to measure it. It shows after about 25 answers."));
