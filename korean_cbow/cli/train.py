@@ -86,6 +86,12 @@ def train(
     start = load_model(None if start_from == BUNDLED else start_from) if start_from else None
     examples = read_files(files, dataset, output, recipe, reading)
     if start is None:
+        if unlabelled := len(examples) - len(examples.dropna()):
+            note(
+                "Rows whose label is blank or a model's are still learned from as plain text, if "
+                "that helps: {count:,}.",
+                count=unlabelled,
+            )
         model = Trainer(examples.text, examples.label).fit(built)
     elif start_from == BUNDLED:
         model, start_from = _from_best_start(start, examples)

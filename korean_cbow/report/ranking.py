@@ -54,9 +54,10 @@ def model_warnings(comparison: Comparison) -> list[str]:
 def ranking_notes(comparison: Comparison) -> Iterator[Message]:
     """How the recipes were ranked."""
     yield Message(
-        "The gap to the best is judged by McNemar's exact test at 5%, corrected for all pairs. "
-        "Fit time includes tokenizing and embedding."
+        "The gap to the best is judged by McNemar's exact test at 5%, corrected for all pairs."
     )
+    if not all(it.saved for it in comparison.ranked):
+        yield Message("Fit time includes tokenizing and embedding.")
     if comparison.ranked[0].evaluation.multi_label:
         yield Message(
             "With several labels a text, the rank follows macro F1 "

@@ -80,7 +80,8 @@ def test_from_a_raw_file_to_a_model_by_keyboard_on_a_phone(browser, cli, sample,
     table = pd.read_csv(tmp_path / "copy.csv")
     assert table.labelled_by.value_counts().to_dict() == {"model": 52, "user": 8}
     assert all(truth[it.text] == it.label for it in table[table.labelled_by == "user"].itertuples())
-    assert cli("train", tmp_path / "out.csv", "-o", tmp_path / "m", "--json").json["rows"] == 8
+    trained = cli("train", tmp_path / "out.csv", "-o", tmp_path / "m", "--json")
+    assert (trained.json["rows"], "as plain text, if that helps: 52." in trained.err) == (8, True)
 
 
 def test_a_kill_loses_no_confirmed_answer_and_strangers_are_refused(sample, tmp_path):
