@@ -78,7 +78,7 @@ def summarize(
     groups = [group for at in grouping for group in _groups(columns, at)]
 
     fitted = None if has_labels else restricted(_model(model), only)
-    # The steps' weights are roughly their shares of the time.
+    # The last step, finding themes, is the long one.
     with progress("Summarizing", total=10) as advance:
         if fitted:
             labelled = labelling.from_model(fitted, texts)
