@@ -6,17 +6,14 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from korean_cbow.analysis import summary as summarizing
-from korean_cbow.analysis.summary.result import Group, Summary
+from korean_cbow.analysis.summary.result import Summary
 from korean_cbow.cli.input_options import ModelPath, OnlyLabels, TextOptions, open_model
 from korean_cbow.cli.output import heading, note, print_result, print_table, say, titles
 from korean_cbow.cli.result_options import ReportPath, check_outputs, save_report
 from korean_cbow.messages import Message
 from korean_cbow.report import findings
 from korean_cbow.report.formatting import shorten
-from korean_cbow.tables.annotate import AnnotatedBatch
-from korean_cbow.tables.read.source import file_ending
-from korean_cbow.tables.texts import read_whole
-from korean_cbow.tables.write import frame_batch, write_batches, write_sheets
+from korean_cbow.tables.whole import read_whole
 
 _MOST_ROWS, _MOST_LABELS, _THEME_LABELS, _THEMES, _CHANGES = 12, 5, 3, 5, 3
 
@@ -73,12 +70,7 @@ def summarize(
         note(message)
     print_result(summary.summary(), lambda: _print_summary(summary))
     if output:
-        rows = AnnotatedBatch(columns.table.first, [], summary.by_row()).joined()
-        if file_ending(output) == ".xlsx":
-            tables = {title: [frame_batch(it)] for title, it in summary.tables().items()}
-            write_sheets({"rows": [rows], **tables}, output)
-        else:
-            write_batches([rows], output)
+        summary.write(output)
         note("Rows written to {path}: {count:,}.", count=summary.rows, path=output)
     save_report("summary", report, [file], summary=summary)
 
@@ -100,14 +92,12 @@ def _print_summary(summary: Summary) -> None:
             for it in summary.labels[:_MOST_ROWS]
         ],
     )
-    if summary.is_corrected:
-        say("Shares are corrected for the model's mistakes, so they differ from the counts.")
-    if unlabelled := summary.rows - overall.rows:
-        say("Rows with no label, which count in no share: {n:,}", n=unlabelled)
-    for column, groups in findings.shown_groups(summary, _MOST_ROWS).items():
-        _print_groups(column, groups, summary)
+    for sentence in findings.share_notes(summary):
+        say(sentence)
+    for column, shown in findings.shown_groups(summary, _MOST_ROWS).items():
+        _print_groups(column, shown, summary)
     if summary.periods:
-        _print_groups(Message("period"), summary.periods[-_MOST_ROWS:], summary)
+        _print_groups(Message("period"), findings.shown_periods(summary, _MOST_ROWS), summary)
     for label in summary.labels[:_THEME_LABELS]:
         if themes := summary.themes_of(label)[:_THEMES]:
             heading("Themes of {label}", label=label)
@@ -119,11 +109,13 @@ def _print_summary(summary: Summary) -> None:
         say(findings.change_sentence(change))
 
 
-def _print_groups(title: object, groups: list[Group], summary: Summary) -> None:
+def _print_groups(title: object, shown: findings.Shown, summary: Summary) -> None:
     labels = summary.labels[:_MOST_LABELS]
     rows = [
         (it.value or None, f"{it.found.rows:,}", *(f"{it.found.shares[x]:.1%}" for x in labels))
-        for it in groups
+        for it in shown.groups
     ]
     print()
     print_table([title, *titles(["texts"]), *labels], rows)
+    if shown.note:
+        say(shown.note)

@@ -1,7 +1,7 @@
 // The labelling page: one text at a time. The server chooses, learns and keeps every answer.
 
 import { _, all, byId, COLOURS, download, highlighted, make, say, startPage } from "./common.js";
-import { act, call, choiceButton, onState, refresh } from "./label-state.js";
+import { act, call, choiceButton, onState, refresh, waiting } from "./label-state.js";
 import { showAnswers, showLabels, watchLists } from "./label-lists.js";
 
 const percent = (share) => `${(100 * share).toFixed(0)}%`;
@@ -35,7 +35,8 @@ function showState(latest, isRefresh) {
   showQuestion();
 }
 
-function showAssessment({ checks, accuracy, interval, still_helps: helps }) {
+function showAssessment({ checks, accuracy, interval, baseline, still_helps: helps }) {
+  byId("baseline").hidden = accuracy === null || accuracy > baseline;
   if (accuracy === null) {
     say(byId("accuracy"), _("Accuracy: too early to tell"));
     return say(byId("advice"), _("Every fifth text is drawn at random to measure it. It shows after about 25 answers."));
@@ -85,7 +86,7 @@ function onKey({ code, target, ctrlKey, metaKey, altKey, repeat }) {
 }
 
 async function save(route, name) {
-  const response = await call(route, {}, (it) => it.blob());
+  const response = await waiting(byId(`get-${route}`), call(route, {}, (it) => it.blob()));
   if (response) download(make("a"), response, name);
 }
 
