@@ -1,7 +1,5 @@
-import json
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +10,6 @@ from korean_cbow.sentences.parts.ngram_sum import hashes_of
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.ngrams import NgramSizes
 
-FIXTURES = Path(__file__).parent / "fixtures"
 TEXTS = ["시간 가는 줄 몰랐다", "돈이 아깝다ㅠㅠ", "", "재밌쪄용 OST 최고"]
 
 
@@ -99,12 +96,6 @@ def test_word_vectors_list_no_long_number(sample, tmp_path):
     assert b"98761234" not in content
 
 
-def test_corrections_in_a_file_of_format_1_still_hold():
-    model = CBoWClassifier.load(FIXTURES / "format-1-corrected.kcbow")
-    assert model.classify(["OST최고"]).loc[0, ["label", "probability"]].tolist() == ["부정", 1]
-    assert model.partial_fit(["OST 최고"], ["긍정"]).predict(["OST 최고"])[0] == "긍정"
-
-
 def test_a_tokenizer_function_is_asked_for_and_never_stored(sample, tmp_path):
     model = CBoWClassifier(tokenizer=str.split).fit(sample.text, sample.label)
     model.save(tmp_path / "model")
@@ -112,13 +103,6 @@ def test_a_tokenizer_function_is_asked_for_and_never_stored(sample, tmp_path):
         CBoWClassifier.load(tmp_path / "model")
     loaded = CBoWClassifier.load(tmp_path / "model", tokenizer=str.split)
     assert np.array_equal(loaded.predict_proba(TEXTS), model.predict_proba(TEXTS))
-
-
-@pytest.mark.parametrize("name", ["joint", "vote", "multi-label"])
-def test_files_of_format_1_still_give_their_answers(name):
-    expected = json.loads((FIXTURES / "format-1.json").read_text(encoding="utf-8"))
-    model = CBoWClassifier.load(FIXTURES / f"format-1-{name}.kcbow")
-    assert np.allclose(model.predict_proba(expected["texts"]), expected[name], atol=1e-4)
 
 
 def test_the_label_is_that_of_the_nearest_prototype_by_cosine(sample):

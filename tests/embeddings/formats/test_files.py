@@ -64,6 +64,12 @@ def test_a_version_1_file_still_loads():
     assert loaded.history == [{"epoch": 1, "cost": 0.5, "gradient_norm": 0.25}]
 
 
+def test_a_version_1_file_keeps_the_switches_of_its_tokenizer():
+    loaded = WordVectors.load(Path(__file__).with_name("version_1_stem.kvec"))
+    assert loaded.lookup(["재밌다", "영화"]).tolist() == [[1, 2], [3, 4]]
+    assert (loaded.tokenizer_name, loaded.tokenizer_switches) == ("okt", ("stem",))
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
