@@ -104,10 +104,25 @@ def test_named_numbered_and_joined_columns(samples):
 
 def test_labels_merge_only_where_they_are_the_same(file):
     nfd = unicodedata.normalize("NFD", "긍정")
-    cells = [1, 1.0, "1 ", "1.0", "１", "1.00e+00", "01", "1.1", "1.10", nfd, "A", "a", True]
+    cells = [
+        1,
+        1.0,
+        "1 ",
+        "1.0",
+        "１",
+        "1.00e+00",
+        "1E+00",
+        "01",
+        "1.1",
+        "1.10",
+        nfd,
+        "A",
+        "a",
+        True,
+    ]
     rows = [json.dumps({"text": "글", "label": cell}) for cell in cells]
     labels = list(read_examples(file("\n".join(rows))).label)
-    assert labels == ["1"] * 6 + ["01", "1.1", "1.10", "긍정", "A", "a", "True"]
+    assert labels == ["1"] * 7 + ["01", "1.1", "1.10", "긍정", "A", "a", "True"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import csv
 import datetime as dt
 import json
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -146,6 +147,8 @@ def test_varied_replies_are_asked_about_and_a_sure_name_says_what_it_passed_over
             "00:05",
         ),
         ("2024년 1월 2일 화요일\n2024. 1. 2. 오후 1:05, 민 : 가 : 나\n다", "13:05"),
+        (unicodedata.normalize("NFD", "2024년 1월 2일 오후 1:05, 민 : 가 : 나\n다"), "13:05"),
+        ("2024.\xa01.\xa02. 오후\u202f1:05, 민 : 가 : 나\n다", "13:05"),
         ("Jan 2, 2024 at 1:05 PM, 민 : 가 : 나\n다", "13:05"),
         (
             "--------- Tuesday, January 2, 2024 ---------\n[민] [1:05 PM] 가 : 나\n다\n"
@@ -164,6 +167,18 @@ def test_chats_have_a_date_a_sender_and_a_text(cli, file, tmp_path, chat, date):
     )
     (row,) = json.loads((tmp_path / "a.json").read_bytes())
     assert (row["date"], row["sender"], row["text"]) == (f"2024-01-02 {date}", "민", "가 : 나\n다")
+
+
+@pytest.mark.parametrize(
+    ("name", "above"),
+    [("a.json", "```json"), ("a.json", "// exported"), ("a.json", "결과입니다."), ("a.txt", "```")],
+)
+def test_json_under_a_fence_or_comment_is_not_labelled_line_by_line(cli, file, name, above):
+    document = TABLE.to_json(orient="records", indent=1, force_ascii=False)
+    done = cli("predict", "--file", file(f"{above}\n{document}\n", name))
+    assert (done.code, done.out) == (2, "")
+    assert "Line 1" in done.err
+    assert "not valid JSON" in done.err
 
 
 @pytest.mark.parametrize("one_file", [True, False])

@@ -24,7 +24,7 @@ from korean_cbow.tables.layout.ratings import RatingScale
 LabelCell = str | tuple[str, ...]  # Text, or the items of a list.
 _Items = tuple[str, ...] | None
 _EXCEL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
-_FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d\.\d+[eE]\+0\d")
+_FLOAT = re.compile(r"-?(?:0|[1-9]\d{0,14})\.0+|-?\d(?:\.\d+)?[eE]\+0\d")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*"|-?[\d.]+)[\s,]*)*+\]""")
 _PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
 _CHOICES = re.compile(r'\{\s*"choices"\s*:\s*(\[[^[\]{}]*\])\s*\}')  # As Label Studio writes.

@@ -14,7 +14,8 @@ from korean_cbow.tables.table import Batch, FileName, Table
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 MAX_JSON_KEYS = 1_000  # Each key is a column, so ids used as keys would take quadratic memory.
-_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_OPENING = re.compile(r'(?m)^\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_PREAMBLE_CHARACTERS = 2_000
 _WHOLE_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:.*\}')
 _WHOLE_VALUE = re.compile(r'\{.*\}|\[.*\]|".*"')
 _decode = json.JSONDecoder(strict=False).decode  # Lets a raw tab stand in a text.
@@ -31,8 +32,11 @@ def is_json_lines(start: str, ending: str) -> bool:
 
 
 def is_json_document(start: str, ending: str) -> bool:
+    """Also with a comment or a code fence above it, so that its lines are never taken for texts."""
+    if ending not in JSON_ENDINGS and not start.startswith("```"):
+        return bool(_OPENING.match(start))
     is_named = ending in JSON_ENDINGS and start.lstrip().startswith(("[", "{"))
-    return is_named or bool(_OPENING.match(start))
+    return is_named or bool(_OPENING.search(start, 0, _PREAMBLE_CHARACTERS))
 
 
 def read_json_lines(name: FileName, batches: Iterator[list[str]]) -> Table:

@@ -1,6 +1,7 @@
 """Reading a chat that KakaoTalk exported, on a computer or a phone, in Korean or English."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -27,13 +28,18 @@ _SAVED = re.compile(r"(?:저장한 날짜|Date Saved) ?:")
 
 
 def is_kakao(sample: Sequence[str]) -> bool:
-    filled = [line for line in sample if line.strip()]
+    filled = [_regular(line) for line in sample if line.strip()]
     messages = sum(_message(line) is not None for line in filled)
     return 2 * messages > len(filled) or (messages > 0 and any(map(_SAVED.match, filled[:3])))
 
 
 def read_kakao(name: FileName, batches: LineBatches) -> Table:
     return table_of_rows(name, ["date", "sender", "text"], _rows(batches))
+
+
+def _regular(line: str) -> str:
+    """As the patterns expect it: with composed Hangul, and no no-break spaces."""
+    return unicodedata.normalize("NFC", line).replace("\xa0", " ").replace("\u202f", " ")
 
 
 def _message(line: str) -> re.Match[str] | None:
@@ -43,7 +49,7 @@ def _message(line: str) -> re.Match[str] | None:
 def _rows(batches: LineBatches) -> Iterator[tuple[int, list[str]]]:
     """A line that is no message and no notice goes on with the message before it."""
     day, start, head, lines = "", 0, list[str](), list[str]()
-    for number, line in enumerate(chain.from_iterable(batches), 1):
+    for number, line in enumerate(map(_regular, chain.from_iterable(batches)), 1):
         message, new_day = _message(line), _NEW_DAY.fullmatch(line)
         if not (message or new_day or _NOTICE.fullmatch(line)):
             lines.append(line)
