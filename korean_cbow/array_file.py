@@ -1,7 +1,6 @@
 """The container of model and vector files: safetensors arrays with a JSON header. No pickle."""
 
 import json
-import os
 import zlib
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -11,11 +10,10 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from korean_cbow.atomic import atomic_path, check_writable
+from korean_cbow.atomic import FilePath, atomic_path, check_writable
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message, Term
 
-FilePath = str | os.PathLike[str]
 Arrays = dict[str, np.ndarray]
 Meta = dict[str, Any]
 

@@ -12,9 +12,11 @@ from pathlib import Path
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 
+FilePath = str | os.PathLike[str]
+
 
 @contextmanager
-def atomic_path(target: str | os.PathLike[str]) -> Iterator[Path]:
+def atomic_path(target: FilePath) -> Iterator[Path]:
     """Yield a private scratch path with the target's ending; it replaces the target on success."""
     target = Path(target).resolve()
     _check_location(target)
@@ -57,7 +59,7 @@ def kept_on_failure(result: Path, target: Path) -> Iterator[None]:
         raise InputError("{why} The result is saved as {x} instead.", why=why, x=spare) from error
 
 
-def refuse_overwrite(output: str | os.PathLike[str] | None, *inputs: object) -> None:
+def refuse_overwrite(output: FilePath | None, *inputs: object) -> None:
     """Stop before an output would replace one of the files being read; "-" is standard input."""
     if any(is_same_file(output, source) for source in inputs):
         raise InputError("The output {x} is also an input. Choose another file name.", x=output)
@@ -68,7 +70,7 @@ def is_same_file(one: object, other: object) -> bool:
     return first is not None and second is not None and os.path.samestat(first, second)
 
 
-def check_writable(target: str | os.PathLike[str]) -> None:
+def check_writable(target: FilePath) -> None:
     """Refuse a path that cannot take a file now.
 
     Call it before long work and not after, when `atomic_path` can still keep the result.

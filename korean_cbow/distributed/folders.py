@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from korean_cbow.atomic import atomic_path, refuse_overwrite
+from korean_cbow.atomic import FilePath, atomic_path, refuse_overwrite
 from korean_cbow.distributed import cluster
 from korean_cbow.distributed.staging import check_output_folder, publish, scratch_beside
 from korean_cbow.errors import InputError, warn
@@ -15,7 +15,7 @@ from korean_cbow.model.model import Model
 from korean_cbow.model.restricted import Only
 from korean_cbow.tables.annotate import annotate_file
 from korean_cbow.tables.layout.columns import ColumnNames, as_list
-from korean_cbow.tables.read.source import FilePath, file_ending
+from korean_cbow.tables.read.source import file_ending
 from korean_cbow.tables.texts import open_texts
 from korean_cbow.tables.write import OUTPUT_ENDINGS, TEXT_ENDINGS, check_output
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from korean_cbow.array_file import Arrays, Meta, read_arrays, write_arrays
+from korean_cbow.atomic import FilePath
 from korean_cbow.bundled import SENTIMENT_MODEL, names_bundled
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.model.confidence import Confidence
@@ -35,13 +35,14 @@ class Saved(NamedTuple):
     package_version: str | None  # None if the file does not record it.
 
 
-def save_model(model: Model, path: str | os.PathLike[str], quantize: bool = False) -> None:
+def save_model(model: Model, path: FilePath, quantize: bool = False) -> None:
     """Write atomically. `quantize` stores the token vectors and weights in one byte a number."""
     if not all(isinstance(label, str | int | float) for label in model.labels):
         raise InputError("Only labels that are strings, numbers or booleans can be saved.")
     arrays, meta = _content(model)
-    for name in {n for part in model.encoder.parts for n in part.quantisable if quantize}:
-        if name in arrays and arrays[name].dtype.kind == "f":
+    quantisable = {name for part in model.encoder.parts for name in part.quantisable}
+    for name in quantisable & arrays.keys():
+        if quantize and arrays[name].dtype.kind == "f":
             arrays[name], arrays[f"{name}.levels"] = _quantised(arrays[name])
     meta |= {"held_out": whole_of(model).held_out, "saved_by": _package_version()}
     write_arrays(path, "model", FORMAT_VERSION, arrays, meta)
@@ -85,14 +86,12 @@ def _package_version() -> str | None:
     return next((found.version for found in distributions(name="korean-cbow")), None)
 
 
-def load_model(
-    path: str | os.PathLike[str] | None = None, tokenizer: SplitFunction | None = None
-) -> Model:
+def load_model(path: FilePath | None = None, tokenizer: SplitFunction | None = None) -> Model:
     """Read a model, by default the bundled one. `tokenizer` is for one made with a function."""
     return read_model(path, lambda config: tokenizer_from_config(config, tokenizer)).model
 
 
-def read_model(path: str | os.PathLike[str] | None, make_tokenizer: Callable[[Meta], Any]) -> Saved:
+def read_model(path: FilePath | None, make_tokenizer: Callable[[Meta], Any]) -> Saved:
     if path is None or names_bundled(path):
         path = SENTIMENT_MODEL
     arrays, meta = read_arrays(path, "model", FORMAT_VERSION)

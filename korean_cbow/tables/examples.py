@@ -7,21 +7,16 @@ from itertools import compress
 
 import pandas as pd
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError, warn
 from korean_cbow.messages import Message, Option, Term, listed
 from korean_cbow.tables.cells import tidy
-from korean_cbow.tables.layout.columns import (
-    ColumnName,
-    ColumnNames,
-    Columns,
-    given_names,
-    ticked_names,
-)
+from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
 from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, label_cells
 from korean_cbow.tables.layout.profile import NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
+from korean_cbow.tables.layout.ticks import ticked_names
 from korean_cbow.tables.read.formats import open_table
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Joined, Reading
 from korean_cbow.tables.texts import column_texts
 from korean_cbow.text.copies import copy_keys

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_LABELS
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.read.lines import read_lines
-from korean_cbow.tables.read.source import FilePath
 
 Keywords = FilePath | Mapping[str, Any] | Iterable[str]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.tables.examples import ReadReport, read_labelled
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import ChoiceError
 
 

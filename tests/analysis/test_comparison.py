@@ -4,8 +4,9 @@ from scipy.stats import binom
 
 from korean_cbow import InputError, get_tokenizer
 from korean_cbow.analysis.comparison import compare_recipes, timed_runs
+from korean_cbow.analysis.comparison.significance import paired_p_value
 from korean_cbow.analysis.evaluation import evaluate_recipe, split_examples
-from korean_cbow.analysis.evaluation.metrics import Evaluation, paired_p_value
+from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.analysis.recipe_grid import recipe_grid
 from korean_cbow.embeddings.builders import BUILDERS
 from korean_cbow.text.tokenizer import Tokenizer

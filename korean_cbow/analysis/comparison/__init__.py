@@ -9,9 +9,10 @@ from typing import Any
 import pandas as pd
 
 from korean_cbow.analysis.comparison.saved_models import Models, SavedModel, saved_models
+from korean_cbow.analysis.comparison.significance import paired_p_value
 from korean_cbow.analysis.comparison.timed_runs import Run, TimedRuns
 from korean_cbow.analysis.evaluation import Trial
-from korean_cbow.analysis.evaluation.metrics import Evaluation, paired_p_value
+from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.analysis.evaluation.saved import label_warnings, leak_warnings
 from korean_cbow.analysis.intervals import LEVEL
 from korean_cbow.errors import InputError

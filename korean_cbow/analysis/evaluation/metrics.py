@@ -4,12 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
@@ -205,29 +203,6 @@ def label_errors(evaluation: Evaluation) -> pd.DataFrame:
         rows.append((text, missed, list(wrong), max(wrong.values(), default=None)))
     errors = pd.DataFrame(rows, mistakes.index, mistakes.columns).astype({"probability": float})
     return errors.sort_values("probability", ascending=False, kind="stable")
-
-
-def paired_p_value(first: Evaluation, second: Evaluation, models: int = 2) -> float:
-    """The exact sign test over texts, which for one label a text is McNemar's test.
-    A group of near copies counts as one text.
-
-    The best of several `models` is known only after looking at them all, so the value is
-    multiplied by the number of pairs among them (Bonferroni), not only those with the best.
-    """
-    gaps = np.bincount(first.groups, _text_scores(first) - _text_scores(second))
-    if not (differing := np.count_nonzero(gaps)):
-        return 1.0
-    p_value = binomtest(np.count_nonzero(gaps > 0), differing).pvalue
-    return min(1.0, float(p_value) * comb(models, 2))
-
-
-def _text_scores(evaluation: Evaluation) -> np.ndarray:
-    """One or zero; with several labels a text, the F1 of its answer."""
-    answers = evaluation.answers
-    if not evaluation.multi_label:
-        return answers.correct.to_numpy(float)
-    pairs = zip(map(set, answers.label), map(set, answers.predicted), strict=True)
-    return np.array([2 * len(a & b) / (len(a) + len(b)) if a or b else 1.0 for a, b in pairs])
 
 
 def _strings(label: Any) -> Any:

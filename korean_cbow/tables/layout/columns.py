@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
-from itertools import compress
 
 from korean_cbow.messages import Message, Option, Term
 from korean_cbow.tables.cells import tidy
@@ -12,6 +11,8 @@ from korean_cbow.tables.layout import names
 from korean_cbow.tables.layout.nested import find_paths, with_paths
 from korean_cbow.tables.layout.profile import Profile
 from korean_cbow.tables.layout.ratings import RatingScale
+from korean_cbow.tables.layout.text_columns import TextColumns
+from korean_cbow.tables.layout.ticks import TICKS, ticked_names
 from korean_cbow.tables.table import Batch, ChoiceError, Joined, Table
 
 ColumnName = str | int  # A name, or a number from 1.
@@ -20,12 +21,7 @@ ColumnNames = ColumnName | Sequence[ColumnName] | None
 _LISTED_COLUMNS = 30
 _MAX_CHOICES = 100
 _TITLE_CHARACTERS = 40
-_KOREAN = 0.3  # Korean goes before other languages. The share is low, for columns that mix them.
 _FULL_DATE = re.compile(r"^(?:19|20)\d\d(?:\D.{,30}|[01]\d[0-3]\d)$|, \d{4}")
-TICKS = {
-    **dict.fromkeys(["1", "1.0", "true", "o", "y", "v"], True),
-    **dict.fromkeys(["0", "0.0", "false", "x", "n"], False),
-}
 
 
 def as_list(columns: ColumnNames) -> list[ColumnName]:
@@ -103,56 +99,17 @@ class Columns:
             return list(map(self.find, given))
         at = self._only(self.likely_texts(label), Term("text"), fix)
         if len(self.names) > 1:
-            self._pass_over(self._plausible_texts(label), at)
+            texts = TextColumns(self.names, self.profiles, self._other_than(label))
+            self._pass_over(texts.plausible, at)
         return [at]
 
     def likely_texts(self, label: int | None = None) -> list[int]:
-        """A name counts for a column that is plausible, or where none is."""
-        if len(free := [at for at in range(len(self.names)) if at != label]) == 1:
+        if len(free := self._other_than(label)) == 1:
             return free
-        found, plausible = self._named_or_wordiest(free), self._plausible_texts(label)
-        is_sure = found and names.name_rank(self.names[found[0]], names.TEXT_NAMES) == 0
-        if not plausible or (is_sure and not all(self.profiles[at].is_stock for at in found)):
-            return found
-        # Of reviews and canned replies, a weak name may be on either, and the content decides.
-        kept = [at for at in found if is_sure or not self.profiles[at].is_stock]
-        sentences = [
-            at for at in plausible if names.name_rank(self.names[at], names.LABEL_NAMES) is None
-        ]
-        if any(self.profiles[at].hangul > _KOREAN for at in kept):
-            sentences = [at for at in sentences if self.profiles[at].hangul > _KOREAN]
-        rivals = sorted({*kept, *sentences}) or found
-        return rivals if is_sure else self._undominated(rivals)
+        return TextColumns(self.names, self.profiles, free).likely()
 
-    def _plausible_texts(self, label: int | None) -> list[int]:
-        free = self._unreserved([at for at in range(len(self.names)) if at != label])
-        return [at for at in free if self.profiles[at].may_be_text]
-
-    def _unreserved(self, free: list[int]) -> list[int]:
-        free = [at for at in free if not names.is_other_name(self.names[at])]
-        return [at for at in free if names.name_rank(self.names[at], names.LABEL_NAMES[:1]) is None]
-
-    def _named_or_wordiest(self, free: list[int]) -> list[int]:
-        free, profiles = self._unreserved(free), self.profiles
-        wordy = [at for at in free if profiles[at].is_wordy]
-        wordy = [at for at in wordy if not profiles[at].is_checkbox] or wordy
-        # A column called `review` that holds numbers is not the text, if another holds words.
-        found = self._best_named(wordy, names.TEXT_NAMES)
-        unlabelled = [
-            at for at in wordy if names.name_rank(self.names[at], names.LABEL_NAMES) is None
-        ]
-        found = found or self._best_named(free, names.TEXT_NAMES[:1]) or unlabelled or wordy
-        found = [at for at in found if not profiles[at].is_tag] or found
-        korean = [at for at in unlabelled if profiles[at].hangul > _KOREAN]
-        if set(found) & set(korean):
-            found = [at for at in found if at in korean]
-        elif translations := [at for at in korean if profiles[at].has_sentences]:
-            return sorted(found + translations)
-        return self._undominated(found)
-
-    def _undominated(self, found: list[int]) -> list[int]:
-        rivals = found[:_LISTED_COLUMNS]  # Comparing all pairs would be quadratic in the width.
-        return [at for at in found if not any(self._dominates(other, at) for other in rivals)]
+    def _other_than(self, taken: int | None) -> list[int]:
+        return [at for at in range(len(self.names)) if at != taken]
 
     def choose_labels(
         self, texts: Sequence[int], scale: RatingScale | None, multi_label: bool
@@ -165,9 +122,9 @@ class Columns:
         ranked = [names.RATING_NAMES] * bool(scale) + names.LABEL_NAMES
         # A weak name counts for a column that can tell texts apart, or where none can.
         telling = [at for at in free if self.profiles[at].distinct > 1]
-        sure = self._best_named(free, names.LABEL_NAMES[:2])
-        named = self._best_named(
-            sorted({*telling, *sure}) if set(telling) & set(likely) else free, ranked
+        sure = names.best_named(self.names, free, names.LABEL_NAMES[:2])
+        named = names.best_named(
+            self.names, sorted({*telling, *sure}) if set(telling) & set(likely) else free, ranked
         )
         if not named and not scale and (ticks := self._ticks(free, multi_label)):
             return ticks
@@ -198,7 +155,7 @@ class Columns:
         """For a file that may have no labels: the one column that is plainly called theirs."""
         if (answered := self._before_labelled_by()) is not None:
             return answered
-        found = self._best_named(list(range(len(self.names))), names.LABEL_NAMES[:2])
+        found = names.best_named(self.names, range(len(self.names)), names.LABEL_NAMES[:2])
         found = [at for at in found if not names.are_predictions(self.names[at : at + 2])]
         return self._only(found, Term("label"), Option("label_column")) if found else None
 
@@ -266,22 +223,6 @@ class Columns:
         found = [at for at in found if not profiles[at].is_nested] or found
         return [at for at in found if _may_be_label(profiles[at])] or found
 
-    def _dominates(self, first: int, second: int) -> bool:
-        """Whether one column holds the texts, and the other only names or a few remarks.
-
-        The ratios are rules of thumb; tests/tables/layout holds the files that they tell apart.
-        """
-        major, minor = self.profiles[first], self.profiles[second]
-        if major.distinct > 2 * minor.distinct:
-            return minor.is_category or major.filled > 2 * minor.filled
-        is_longer = major.length > 1.5 * minor.length and major.distinct >= 0.7 * minor.distinct
-        return is_longer and not minor.has_sentences
-
-    def _best_named(self, positions: list[int], ranked: Sequence[re.Pattern[str]]) -> list[int]:
-        ranks = {at: names.name_rank(self.names[at], ranked) for at in positions}
-        best = min((rank for rank in ranks.values() if rank is not None), default=-1)
-        return [at for at in positions if ranks[at] == best]
-
     def _only(self, found: list[int], role: Term, fix: Message) -> int:
         """The one candidate for a role, or an error if there is none or several."""
         if len(found) == 1:
@@ -307,13 +248,6 @@ class Columns:
 
     def _first_cell(self, at: int) -> str:
         return next(filter(None, map(tidy, self.sample.values(at))), "")
-
-
-def ticked_names(rows: Batch, positions: Sequence[int]) -> list[list[str]]:
-    """For each row, the names of those of these columns that it has ticked."""
-    names = [tidy(rows.names[at]) for at in positions]
-    ticks = ([TICKS.get(tidy(cell).lower()) for cell in rows.values(at)] for at in positions)
-    return [list(compress(names, row)) for row in zip(*ticks, strict=True)]
 
 
 def _may_be_label(column: Profile) -> bool:

@@ -70,6 +70,15 @@ def name_rank(name: str, ranked: Sequence[re.Pattern[str]]) -> int | None:
     return next((rank for rank, names in enumerate(ranked) if names.fullmatch(key)), None)
 
 
+def best_named(
+    names: Sequence[str], positions: Sequence[int], ranked: Sequence[re.Pattern[str]]
+) -> list[int]:
+    """Those of the positions whose names fit the earliest pattern that any of them fits."""
+    ranks = {at: name_rank(names[at], ranked) for at in positions}
+    best = min((rank for rank in ranks.values() if rank is not None), default=-1)
+    return [at for at in positions if ranks[at] == best]
+
+
 def last_word(name: str) -> str:
     """In a name of several words, the last says what it is: `user_app_rating` is a rating."""
     return re.split(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])", name)[-1]

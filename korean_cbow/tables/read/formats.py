@@ -1,41 +1,29 @@
 """Opening any supported file as a table. The content decides the format, not the name."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any
-from zipfile import BadZipFile, ZipFile
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS
 from korean_cbow.tables.read import json, plain
+from korean_cbow.tables.read.archive import seekable, unpacked
 from korean_cbow.tables.read.delimited import read_delimited
 from korean_cbow.tables.read.folder import read_folder
 from korean_cbow.tables.read.kakao import is_kakao, read_kakao
 from korean_cbow.tables.read.lines import line_batches, text_blocks, without_returns
 from korean_cbow.tables.read.markdown import markdown_header, read_markdown
 from korean_cbow.tables.read.records import PendingLines, Splitter, choose_splitter
-from korean_cbow.tables.read.source import (
-    FilePath,
-    Source,
-    file_ending,
-    is_hidden,
-    open_source,
-    unpacking,
-)
+from korean_cbow.tables.read.source import Source, open_source
 from korean_cbow.tables.table import ChoiceError, Reading, Table
 
-_ZIP, _OLE = (
-    b"PK\x03\x04",
-    b"\xd0\xcf\x11\xe0",
-)  # An xlsx file starts as the first, an xls as the second.
-_ABOUT = re.compile("readme|licen[cs]e", re.IGNORECASE)
+_ZIP = b"PK\x03\x04"  # An xlsx file is a zip too.
+_OLE = b"\xd0\xcf\x11\xe0"  # An xls file.
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*', re.IGNORECASE)
 _MARKUP = re.compile(
     r"\s*(?:<!--.*?-->\s*)?<(?:!doctype|\?xml|html|head|body|meta|style|table)\b", re.IGNORECASE
@@ -51,7 +39,7 @@ def open_table(path: FilePath, reading: Reading) -> Iterator[Table]:
     with ExitStack() as stack:
         outer = source = stack.enter_context(open_source(path))
         if source.start.startswith(_ZIP):
-            source = _unpacked(replace(source, stream=_seekable(source, stack)), stack)
+            source = unpacked(replace(source, stream=seekable(source, stack)), stack)
         name = source.name
         if source.start.startswith((_ZIP, _OLE)):
             from korean_cbow.tables.read.excel import read_workbook
@@ -65,49 +53,12 @@ def open_table(path: FilePath, reading: Reading) -> Iterator[Table]:
         elif source.start.startswith(b"PAR1\x15") or source.ending == ".parquet":
             from korean_cbow.tables.read.parquet import read_parquet
 
-            batches = read_parquet(name, _seekable(source, stack))
+            batches = read_parquet(name, seekable(source, stack))
             table = Table(name, next(batches), batches, may_nest=True)
         else:
             table = _read_text(source, reading)
         table.share_read = outer.share_read
         yield table
-
-
-def _unpacked(source: Source, stack: ExitStack) -> Source:
-    """The one file in a zip archive; but a workbook, which is one too, as it is."""
-    try:
-        archive = stack.enter_context(ZipFile(source.stream))
-    except BadZipFile:
-        archive = None
-    names = archive.namelist() if archive else []
-    if {"word/document.xml", "ppt/presentation.xml", "Contents/header.xml"} & set(names):
-        raise InputError(
-            "{file} is a document, not a table. Save its table as CSV or xlsx.", file=source.name
-        )
-    if not archive or {"[Content_Types].xml", "mimetype"} & set(names):
-        source.stream.seek(0)
-        return source
-    files = [it for it in archive.infolist() if not (it.is_dir() or is_hidden(Path(it.filename)))]
-    files = [it for it in files if not _ABOUT.match(Path(it.filename).name)] or files
-    if len(files) != 1:
-        raise InputError(
-            "{file} is an archive of {n:,} files. Unpack it, and give one of them or the folder.",
-            file=source.name,
-            n=len(files),
-        )
-    ending = file_ending(files[0].filename)
-    stream = stack.enter_context(unpacking(source.name, lambda: archive.open(files[0])))
-    return Source(source.name, ending, stream.peek(8)[:8], stream, None)
-
-
-def _seekable(source: Source, stack: ExitStack) -> Any:
-    """These formats keep their index at the end, so a pipe or gzip goes to disk first."""
-    if source.stream is source.on_disk:
-        return source.stream
-    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
-    shutil.copyfileobj(source.stream, copy)
-    copy.seek(0)
-    return copy
 
 
 def _read_text(source: Source, reading: Reading) -> Table:

@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 from korean_cbow.tables.table import FileName
-
-FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

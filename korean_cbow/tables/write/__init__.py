@@ -6,9 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from korean_cbow.atomic import atomic_path, check_writable
+from korean_cbow.atomic import FilePath, atomic_path, check_writable
 from korean_cbow.errors import InputError, warn
-from korean_cbow.tables.read.source import FilePath, file_ending
+from korean_cbow.tables.read.source import file_ending
 from korean_cbow.tables.table import Batch
 
 if TYPE_CHECKING:

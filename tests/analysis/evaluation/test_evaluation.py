@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from korean_cbow.analysis.comparison.significance import paired_p_value
 from korean_cbow.analysis.evaluation import Trial, evaluate_recipe, split_examples
-from korean_cbow.analysis.evaluation.metrics import Evaluation, paired_p_value
+from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.training.recipe import Recipe
 
 
