@@ -27,6 +27,8 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
+from korean_cbow.progress import mention
+
 _VERSIONS = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
 _UNUSED_SECONDS = 30 * 24 * 3600  # A file that has not been read for this long is removed.
 _SEAL_BYTES = 32
@@ -131,6 +133,7 @@ class _KernelCache:
                     seal, content = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
                     if seal == self._seal(path, content):
                         return CompileResult._rebuild(context, *pickle.loads(content))
+        mention("Compiling for this computer. Later runs will start sooner.")
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:

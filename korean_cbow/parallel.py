@@ -28,7 +28,8 @@ def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(min(core_count(), len(items)))
     try:
-        return list(pool.map(work, items))
+        context = copy_context()  # It holds the user's language.
+        return list(pool.map(lambda item: context.copy().run(work, item), items))
     finally:
         pool.shutdown(cancel_futures=True)
 

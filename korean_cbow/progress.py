@@ -4,11 +4,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.util import find_spec
 from threading import Lock
 from typing import Any
 
-from korean_cbow.messages import Message, as_message
+from korean_cbow.messages import Message, as_message, translate
 
 Advance = Callable[[float], None]
 
@@ -19,7 +20,7 @@ _terminal = Lock()  # One bar at a time: the first step to last long enough keep
 @contextmanager
 def progress(description: str | Message, total: float | None = None) -> Iterator[Advance]:
     """Yield `advance(amount)`, which any thread may call."""
-    if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
+    if not _is_watched():
         yield lambda amount: None
         return
 
@@ -43,6 +44,17 @@ def progress(description: str | Message, total: float | None = None) -> Iterator
         if bar is not None:
             bar.stop()
             _terminal.release()
+
+
+@cache
+def mention(text: str) -> None:
+    """Tell a person, once, why there is a wait."""
+    if _is_watched():
+        print(translate(text), file=sys.stderr)
+
+
+def _is_watched() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
 
 
 def _start_bar(description: str, total: float | None) -> Any:

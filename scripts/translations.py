@@ -3,7 +3,7 @@
     python scripts/translations.py [KOREAN.json ...]
 
 New messages get an empty msgstr, to fill in before running this again. A JSON file of
-{"English": "Korean"} fills them in too. It exits 1 while any message lacks its Korean.
+{"English": "Korean"} fills in or rewords them. It exits 1 while any lacks its Korean.
 """
 
 import ast
@@ -30,7 +30,7 @@ CATALOGUE = PACKAGE / "messages" / "ko.po"
 
 # Functions whose first argument is a message, besides InputError and its subclasses.
 TAKE_FIELDS = {"Message", "as_message", "warn", "note", "say", "heading"}
-TAKE_TEXT = {"Term", "translate", "titles", "check_name", "progress"}
+TAKE_TEXT = {"Term", "translate", "titles", "check_name", "progress", "mention"}
 # Words that reach `Term` or `translate` in a variable, by the file that looks them up.
 LOOKED_UP = {
     "array_file.py": ["model", "vector", "token"],
@@ -167,8 +167,7 @@ def _name(file: Path) -> str:
 def main(json_files: list[str]) -> int:
     korean = {entry.msgid: entry.msgstr for entry in polib.pofile(str(CATALOGUE))}
     for name in json_files:
-        given = json.loads(Path(name).read_text("utf-8"))
-        korean |= {text: words for text, words in given.items() if not korean.get(text)}
+        korean |= json.loads(Path(name).read_text("utf-8"))
     catalogue = renewed(korean)
     catalogue.save(str(CATALOGUE), newline="\n")
     catalogue.save_as_mofile(str(CATALOGUE.with_suffix(".mo")))

@@ -65,7 +65,8 @@ class Install:
     def __init__(self, root):
         self.root, self.package = root, root / "korean_cbow"
         self.package.mkdir()
-        for name in ("__init__.py", "kernels.py", "cache.py"):
+        shutil.copytree(PACKAGE / "messages", self.package / "messages")
+        for name in ("__init__.py", "kernels.py", "cache.py", "progress.py"):
             shutil.copy(PACKAGE / name, self.package)
         for name, source in SOURCES.items():
             (self.package / f"{name}.py").write_text(source, "utf-8")

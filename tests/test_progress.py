@@ -26,6 +26,14 @@ def test_a_bar_shows_only_on_a_terminal_and_for_a_long_step(
     assert ("Training" in sys.stderr.getvalue()) == shown
 
 
+@pytest.mark.parametrize(("stream", "times"), [(Terminal, 1), (io.StringIO, 0)])
+def test_a_wait_is_explained_once_and_only_to_a_person(monkeypatch, stream, times):
+    monkeypatch.setattr(sys, "stderr", stream())
+    for _ in range(2):
+        module.mention(f"Wait {times}")
+    assert sys.stderr.getvalue().count("Wait") == times
+
+
 def test_a_notebook_without_widgets_gets_a_line_and_no_warning(monkeypatch, capsys, recwarn):
     monkeypatch.setitem(sys.modules, "ipykernel", object())
     monkeypatch.setitem(sys.modules, "ipywidgets", None)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError
-from korean_cbow.tables.read.source import FilePath
 
 _APPLICATION, _VERSION = 0x4B43424C, 1  # "KCBL"
 _TABLES = f"""

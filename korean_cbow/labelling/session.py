@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import ConflictError, InputError, check_name
 from korean_cbow.labelling.assessment import Assessment, assess, fit_answers
 from korean_cbow.labelling.choosing import POOL_TEXTS, Pool
@@ -21,7 +22,6 @@ from korean_cbow.sentences.texts import as_texts
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.keywords import Keywords, read_keywords
 from korean_cbow.tables.layout.names import BY_MODEL, BY_USER, LABELLED_BY
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.text.copies import copy_keys, near_copy_groups
 from korean_cbow.training.keywords import fit_from_keywords
 from korean_cbow.training.recipe import Recipe

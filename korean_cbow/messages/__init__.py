@@ -63,6 +63,13 @@ class _Options:
         return Option(name)
 
 
+class Joined(Message):
+    """Its `items`, each translated when shown, with the template between them as it stands."""
+
+    def __str__(self) -> str:
+        return self.template.join(map(str, self.fields["items"]))
+
+
 def as_message(message: str | Message, /, **fields: Any) -> Message:
     """For functions that take either a template with its fields or a ready message."""
     return message if isinstance(message, Message) else Message(message, **fields)

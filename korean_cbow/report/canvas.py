@@ -12,9 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, fontManager
 from pylopdf_fonts_ko import sans_path
 
-from korean_cbow.atomic import atomic_path
+from korean_cbow.atomic import FilePath, atomic_path
 from korean_cbow.report import PICTURE_ENDINGS, check_ending
-from korean_cbow.tables.read.source import FilePath
 
 INK, MUTED = "#1c2433", "#5d6779"
 BLUE = "#2458d3"

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from korean_cbow.analysis.summary.changes import Change
 from korean_cbow.analysis.summary.result import Group, Summary
-from korean_cbow.messages import Message
-from korean_cbow.tables.table import Joined
+from korean_cbow.messages import Joined, Message
 from korean_cbow.text.sentiments import NEGATIVE, sentiment_of
 
 SHOWN_THEMES, SHOWN_CHANGES = 10, 10

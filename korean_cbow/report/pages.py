@@ -14,13 +14,12 @@ from korean_cbow.analysis.clustering import Clustering
 from korean_cbow.analysis.comparison import Comparison
 from korean_cbow.analysis.evaluation.metrics import Evaluation, label_errors
 from korean_cbow.analysis.summary.result import Summary
-from korean_cbow.atomic import atomic_path
+from korean_cbow.atomic import FilePath, atomic_path
 from korean_cbow.errors import check_name
 from korean_cbow.messages import LANGUAGES, REPORT_LANGUAGE, Message, Term, speaking
 from korean_cbow.report import PAGE_ENDINGS, check_ending, findings, formatting, ranking
 from korean_cbow.report.colours import NAMED_CLUSTERS, cluster_colour, label_colours
 from korean_cbow.report.confusion import confusion_of
-from korean_cbow.tables.read.source import FilePath
 
 
 def write_evaluation(

@@ -7,14 +7,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from korean_cbow.atomic import refuse_overwrite
+from korean_cbow.atomic import FilePath, refuse_overwrite
 from korean_cbow.messages import Message
 from korean_cbow.parallel import one_ahead
 from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.names import ranked_kind
-from korean_cbow.tables.read.source import FilePath
-from korean_cbow.tables.table import Batch, Column, unique_names
+from korean_cbow.tables.table import Batch, Column
 from korean_cbow.tables.texts import column_texts, open_texts, whole_batches
 from korean_cbow.tables.write import check_output, write_batches
 from korean_cbow.tables.write.arrow import typed_array
@@ -85,8 +84,7 @@ def annotate_batches(
     """
     with open_texts(source, **reading) as (columns, positions):
         table = columns.table
-        blanks = ["text" if [at] == positions else "" for at in range(len(table.names))]
-        names = None if table.has_names else unique_names(blanks)
+        names = None if table.has_names else table.output_names(positions)
         if notify and (table.has_names or table.names[1:] or table.sheet):
             notify(columns.describe(positions))
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError, warn
-from korean_cbow.messages import Message, Option, Term, listed
+from korean_cbow.messages import Joined, Message, Option, Term, listed
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.columns import ColumnName, ColumnNames, Columns, given_names
 from korean_cbow.tables.layout.labels import LabelCell, LabelColumn, label_cells
@@ -17,7 +17,7 @@ from korean_cbow.tables.layout.profile import NUMBER
 from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.tables.layout.ticks import ticked_names
 from korean_cbow.tables.read.formats import open_table
-from korean_cbow.tables.table import Batch, Joined, Reading
+from korean_cbow.tables.table import Batch, Reading
 from korean_cbow.tables.texts import column_texts
 from korean_cbow.text.copies import copy_keys
 
@@ -159,12 +159,14 @@ def checked_labels(
     used: list[int],
     scale: RatingScale | None = None,
     multi_label: bool | None = None,
+    with_models: bool = False,
 ) -> LabelColumn:
     """The labels in the last `used` column, read as for training, but with every row in its place.
 
     A repeated header or a total has a blank label. With `multi_label` None, the cells decide.
+    `with_models` keeps the model's own answers in a file that `label` wrote.
     """
-    cells = label_cells(columns, used[-1])
+    cells = columns.sample.values(used[-1]) if with_models else label_cells(columns, used[-1])
     labels = LabelColumn(cells, scale, bool(multi_label))
     if multi_label is None and labels.find_several(labels.cells):
         labels = LabelColumn(cells, scale, True)

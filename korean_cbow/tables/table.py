@@ -12,14 +12,7 @@ from korean_cbow.messages import Message
 Column = Any
 Sheet = str | int | None  # A name, or a number from 1.
 FileName = str | Message  # What messages call a file. "Standard input" is translated.
-_ROWS_A_BATCH = 8_192
-
-
-class Joined(Message):
-    """Its `items`, each translated when shown, with the template between them as it stands."""
-
-    def __str__(self) -> str:
-        return self.template.join(map(str, self.fields["items"]))
+ROWS_A_BATCH = 8_192  # Fewer than in text files, where the size in bytes bounds a batch too.
 
 
 @dataclass(frozen=True)
@@ -120,7 +113,7 @@ def table_of_rows(name: FileName, names: list[str], rows: Iterator[tuple[int, li
     """From each row's line number and cells."""
 
     def batch() -> Batch:
-        part, width = list(islice(rows, _ROWS_A_BATCH)), len(names)
+        part, width = list(islice(rows, ROWS_A_BATCH)), len(names)
         even = {line: row + [""] * (width - len(row)) for line, row in part if len(row) <= width}
         ragged = [line for line, row in part if len(row) > width]
         columns = [[row[at] for row in even.values()] for at in range(width)]

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.messages import Message, Option
 from korean_cbow.tables.cells import are_strings, cell_text, tidy, without_surrogates
 from korean_cbow.tables.layout.columns import ColumnNames, Columns, as_list, given_names
 from korean_cbow.tables.read.formats import open_table
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, FileName, Reading, Sheet, Table
 
 _compose = partial(unicodedata.normalize, "NFC")

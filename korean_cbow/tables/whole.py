@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.tables.annotate import AnnotatedBatch
 from korean_cbow.tables.layout.columns import ColumnNames, Columns, as_list, given_names
 from korean_cbow.tables.read.formats import open_table
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, Reading, Table
 from korean_cbow.tables.texts import whole_batches
 

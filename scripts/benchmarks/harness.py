@@ -44,7 +44,7 @@ def isolated(work: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, 
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         worker = pool.submit(os.getpid).result()
         future = pool.submit(work, *arguments)
-        peak = _peak_mb(worker, future.done)
+        peak = watch_peak_mb(worker, future.done)
         return {**future.result(), "peak_mb": peak}
 
 
@@ -58,7 +58,7 @@ def python(*arguments: object) -> dict[str, Any]:
         started = time.perf_counter()
         line = [sys.executable, *map(str, arguments)]
         process = subprocess.Popen(line, stdout=output, stderr=errors)
-        peak = _peak_mb(process.pid, lambda: process.poll() is not None)
+        peak = watch_peak_mb(process.pid, lambda: process.poll() is not None)
         seconds = time.perf_counter() - started
         output.seek(0)
         errors.seek(0)
@@ -67,7 +67,7 @@ def python(*arguments: object) -> dict[str, Any]:
         return {"seconds": seconds, "peak_mb": peak, "output": output.read().decode()}
 
 
-def _peak_mb(pid: int, finished: Callable[[], bool]) -> int:
+def watch_peak_mb(pid: int, finished: Callable[[], bool]) -> int:
     """The largest resident memory of a process and its children together, sampled every 20 ms."""
     root, peak, polls = psutil.Process(pid), 0, 0
     children: list[psutil.Process] = []

@@ -15,7 +15,7 @@ from urllib.request import urlopen
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import _peak_mb, show, target, timed
+from benchmarks.harness import show, target, timed, watch_peak_mb
 from benchmarks.public_sets import nsmc
 from korean_cbow.labelling import Labelling
 from korean_cbow.labelling.files import record_path
@@ -69,7 +69,7 @@ def label_page(file: Path, output: Path, *options: str) -> Iterator[Page]:
         try:
             with ThreadPoolExecutor(1) as waiting:
                 first = waiting.submit(first_text)
-                peak = _peak_mb(server.pid, first.done)
+                peak = watch_peak_mb(server.pid, first.done)
             yield Page(*first.result(), peak)
         finally:
             server.kill()

@@ -128,6 +128,13 @@ def test_the_smallest_tables(texts):
     assert json.dumps(summarize(pd.DataFrame({"text": texts})).summary())
 
 
+def test_a_page_of_groups_takes_labels_that_look_like_numbers(cli, frame, tmp_path):
+    frame.assign(답=np.arange(len(frame)) % 2).to_csv(file := tmp_path / "a.csv", index=False)
+    report = tmp_path / "out.html"
+    cli("summarize", file, "--label-column", "답", "--by", "상품", "--report", report)
+    assert "우산" in report.read_text("utf-8")
+
+
 def test_the_command_gives_json_a_workbook_and_a_page(cli, browser, frame, tmp_path):
     frame.to_csv(file := tmp_path / "후기.csv", index=False)
     book, report = tmp_path / "out.xlsx", tmp_path / "out.html"

@@ -1,7 +1,6 @@
 """Giving rows, and then their clauses, their labels."""
 
 from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
 import numpy as np
@@ -40,10 +39,7 @@ def from_column(
 ) -> Labelled:
     """The labels in the last `used` column, whoever gave them."""
     # In a file from `label` the model's rows count too, since the user's are no random sample.
-    # So the `labelled_by` column, which comes next and would blank them, is left out of sight.
-    columns = copy(columns)
-    columns.names = columns.names[: used[-1] + 1]
-    column = checked_labels(columns, texts, used, scale)
+    column = checked_labels(columns, texts, used, scale, with_models=True)
     _check_count(labels := sorted({label for found in column.labels.values() for label in found}))
     marks = {cell: np.isin(labels, found) for cell, found in column.labels.items()}
     none = np.zeros(len(labels), bool)

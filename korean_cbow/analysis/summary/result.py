@@ -10,8 +10,9 @@ import pandas as pd
 from korean_cbow.analysis.summary.changes import Change
 from korean_cbow.analysis.summary.shares import Labelled, Shares
 from korean_cbow.analysis.themes import Theme
+from korean_cbow.atomic import FilePath
 from korean_cbow.messages import Message
-from korean_cbow.tables.read.source import FilePath, file_ending
+from korean_cbow.tables.read.source import file_ending
 from korean_cbow.tables.table import Table
 from korean_cbow.tables.whole import with_results
 from korean_cbow.tables.write import frame_batch, write_batches, write_sheets

@@ -12,11 +12,11 @@ from korean_cbow.analysis.word_tests import (
     score_analogies,
     score_similarity,
 )
+from korean_cbow.atomic import FilePath
 from korean_cbow.embeddings.table import WordVectors
 from korean_cbow.errors import InputError
 from korean_cbow.messages import Message
 from korean_cbow.tables.read.lines import read_lines
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.text.normalize import normalize
 from korean_cbow.text.tokenizer import Tokenizer
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 
-from korean_cbow.messages import Message, Option, Term
+from korean_cbow.messages import Joined, Message, Option, Term
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.dates import read_date
 from korean_cbow.tables.layout import names
@@ -13,7 +13,7 @@ from korean_cbow.tables.layout.profile import Profile
 from korean_cbow.tables.layout.ratings import RatingScale
 from korean_cbow.tables.layout.text_columns import TextColumns
 from korean_cbow.tables.layout.ticks import TICKS, ticked_names
-from korean_cbow.tables.table import Batch, ChoiceError, Joined, Table
+from korean_cbow.tables.table import Batch, ChoiceError, Table
 
 ColumnName = str | int  # A name, or a number from 1.
 ColumnNames = ColumnName | Sequence[ColumnName] | None

@@ -17,10 +17,9 @@ from korean_cbow.tables.cells import cell_text
 from korean_cbow.tables.layout.header import find_header, find_named_header
 from korean_cbow.tables.layout.names import TEXT_NAMES, name_rank, same_name
 from korean_cbow.tables.layout.profile import SAMPLE_ROWS, profile_rows
-from korean_cbow.tables.table import Batch, ChoiceError, FileName, Reading, Table
+from korean_cbow.tables.table import ROWS_A_BATCH, Batch, ChoiceError, FileName, Reading, Table
 from korean_cbow.tables.workbook import Workbook, as_shown, is_plain_xlsx, padded_cells
 
-_BATCH_ROWS = 8_192  # Fewer than in text files, where the size in bytes bounds a batch too.
 _RIVAL_SHARE = 0.25  # A sheet of sentences with fewer rows than this, beside a named one, is notes.
 _LEAST_SENTENCES = 3
 
@@ -34,7 +33,7 @@ def read_workbook(name: FileName, data: bytes, reading: Reading) -> Table:
     with _readable(name):
         padded, is_whole = is_zip and padded_cells(data, title), is_plain_xlsx(data)
     rows = _rows(name, sheet, merges, padded or {})
-    head = list(islice(rows, _BATCH_ROWS))
+    head = list(islice(rows, ROWS_A_BATCH))
     header = find_header(head, reading, name, is_sheet=True)
     start = 0 if header is None else header + 1
     names = [""] * len(head[0]) if header is None else list(map(cell_text, head[header]))
@@ -46,7 +45,7 @@ def read_workbook(name: FileName, data: bytes, reading: Reading) -> Table:
             columns = [[row[at] for row in part] for at in range(len(names))]
             yield Batch(names, columns, range(line, line + len(part)), origin=origin)
             line += len(part)
-            if not (part := list(islice(rows, _BATCH_ROWS))):
+            if not (part := list(islice(rows, ROWS_A_BATCH))):
                 return
 
     parts = batches(head[start:], start + 1)

@@ -4,9 +4,10 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.charset import detect_encoding
 from korean_cbow.errors import InputError
-from korean_cbow.tables.read.source import FilePath, Source, open_source
+from korean_cbow.tables.read.source import Source, open_source
 from korean_cbow.tables.table import FileName
 
 # A batch is large enough to spread the cost of a call, and small enough to keep memory flat.
