@@ -66,7 +66,7 @@ class Install:
         self.root, self.package = root, root / "korean_cbow"
         self.package.mkdir()
         shutil.copytree(PACKAGE / "messages", self.package / "messages")
-        for name in ("__init__.py", "kernels.py", "cache.py", "progress.py"):
+        for name in ("__init__.py", "kernels.py", "kernel_cache.py", "cache.py", "progress.py"):
             shutil.copy(PACKAGE / name, self.package)
         for name, source in SOURCES.items():
             (self.package / f"{name}.py").write_text(source, "utf-8")
@@ -182,7 +182,7 @@ def test_every_kernel_has_this_cache_and_one_fingerprint_in_every_process():
     ]
     code = f"""
 import importlib, json
-from korean_cbow.kernels import fingerprint
+from korean_cbow.kernel_cache import fingerprint
 values = [it for name in {modules} for it in vars(importlib.import_module(name)).values()]
 print(json.dumps([fingerprint(it).hex() for it in values if hasattr(it, "py_func")]))
 """

@@ -26,7 +26,7 @@ NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
 _CELLS_AT_ONCE = 8_000_000  # 64 MB of float64 scores.
 _TEXTS_A_TASK = 1_500  # Several milliseconds.
-_CHARACTERS_A_TEXT = 10  # What a text costs besides its own.
+_CHARACTERS_A_TEXT, _REFERENCES_A_CHARACTER = 10, 200  # What a text costs besides its characters.
 _NONE = np.array(None)
 
 # In characters. Uncompiled, they take about as long as loading the compiled kernels does.
@@ -123,9 +123,10 @@ class Model:
 
     @cached_property
     def fused(self) -> Fused | None:
-        if isinstance(self.references, Prototypes) and (sums := JointSum.of(self.encoder.parts)):
-            return Fused(sums, self.references, self.confidence, self.priors)
-        return None
+        if self.corrections or not isinstance(self.references, Prototypes):
+            return None
+        sums = JointSum.of(self.encoder.parts)
+        return Fused(sums, self.references, self.confidence, self.priors) if sums else None
 
     @property
     def is_quick(self) -> bool:
@@ -153,7 +154,8 @@ class Model:
         tokenized = texts if isinstance(texts, Tokenized) else self.encoder.tokenize(texts)
         if plain_budget.left <= 0:
             return work(tokenized)
-        characters = sum(map(len, tokenized.characters)) + _CHARACTERS_A_TEXT * len(tokenized)
+        a_text = _CHARACTERS_A_TEXT + len(self.references.vectors) // _REFERENCES_A_CHARACTER
+        characters = sum(map(len, tokenized.characters)) + a_text * len(tokenized)
         return plain_budget.run(characters, work, tokenized)
 
     def _step_by_step(self, tokenized: Tokenized) -> tuple[np.ndarray, np.ndarray]:

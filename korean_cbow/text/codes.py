@@ -22,9 +22,8 @@ def _outcomes() -> np.ndarray:
     outcomes = np.arange(0x10000, dtype=np.uint16)
     # NFC leaves Latin letters, ideographs and whole syllables alone, unless a mark follows.
     for code in chain(range(0x300, 0x3100), range(0xA600, 0xAC00), range(0xF900, 0xFF00)):
-        if unicodedata.category(it := chr(code))[0] == "M" or not unicodedata.is_normalized(
-            "NFC", it
-        ):
+        is_mark = unicodedata.category(chr(code)).startswith("M")
+        if is_mark or not unicodedata.is_normalized("NFC", chr(code)):
             outcomes[code] = _MAY_COMPOSE
     outcomes[_JAMO] = _MAY_COMPOSE
     outcomes[list(REPLACEMENTS)] = [ord(new) if new else _DROPPED for new in REPLACEMENTS.values()]

@@ -25,13 +25,13 @@ ODD = [
 COMPOSED_LATER = [unicodedata.normalize("NFD", "정말 재밌다"), "e\u0301"]
 FIRST_TEXTS = """
 import json, sys
-from korean_cbow import kernels
+from korean_cbow import kernel_cache
 from korean_cbow.model.file import load_model
 
 def refuse(*_):
     raise SystemExit("A kernel was loaded or compiled.")
 
-kernels._KernelCache.load_overload = refuse
+kernel_cache.KernelCache.load_overload = refuse
 *paths, texts = json.loads(sys.argv[1])
 print(json.dumps([load_model(path).probabilities(texts)[0].tolist() for path in paths]), flush=True)
 load_model().decide(texts * 100)
