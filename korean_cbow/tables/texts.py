@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from korean_cbow.atomic import FilePath
 from korean_cbow.errors import InputError
 from korean_cbow.limits import MAX_TEXT_CHARACTERS
 from korean_cbow.messages import Message, Option
 from korean_cbow.tables.cells import are_strings, cell_text, tidy, without_surrogates
 from korean_cbow.tables.layout.columns import ColumnNames, Columns, as_list, given_names
 from korean_cbow.tables.read.formats import open_table
-from korean_cbow.tables.read.source import FilePath
 from korean_cbow.tables.table import Batch, FileName, Reading, Sheet, Table
 
 _compose = partial(unicodedata.normalize, "NFC")
@@ -50,20 +50,6 @@ def open_texts(
     with open_table(path, Reading(encoding, sheet, header, wanted, is_numbered)) as table:
         columns = Columns(table)
         yield columns, columns.choose_texts(text_column, None, Option("text_column"))
-
-
-def read_whole(
-    path: FilePath, *named: ColumnNames, text_column: ColumnNames = None, **reading: Any
-) -> Columns:
-    """Every row, in the table's first batch. `named` are other columns that the user gave."""
-    needs_columns = any(map(as_list, named)) or len(given_names(text_column)) < len(
-        as_list(text_column)
-    )
-    given = Reading(**reading, wanted=given_names(text_column, *named), needs_columns=needs_columns)
-    with open_table(path, given) as table:
-        table.gather()
-    next(whole_batches(table))
-    return Columns(table)
 
 
 def column_texts(columns: Columns, batch: Batch, positions: Sequence[int]) -> list[str]:

@@ -128,6 +128,13 @@ def test_the_smallest_tables(texts):
     assert json.dumps(summarize(pd.DataFrame({"text": texts})).summary())
 
 
+def test_a_page_of_groups_takes_labels_that_look_like_numbers(cli, frame, tmp_path):
+    frame.assign(답=np.arange(len(frame)) % 2).to_csv(file := tmp_path / "a.csv", index=False)
+    report = tmp_path / "out.html"
+    cli("summarize", file, "--label-column", "답", "--by", "상품", "--report", report)
+    assert "우산" in report.read_text("utf-8")
+
+
 def test_the_command_gives_json_a_workbook_and_a_page(cli, browser, frame, tmp_path):
     frame.to_csv(file := tmp_path / "후기.csv", index=False)
     book, report = tmp_path / "out.xlsx", tmp_path / "out.html"
@@ -195,3 +202,20 @@ def test_a_label_column_is_read_as_train_reads_it(sample):
     assert summarize(table, label_column="label").overall.shares == {"배송": 0.75, "환불": 0.5}
     with pytest.raises(InputError, match="nested data"):
         summarize(table.assign(label='{"a": 1}'), label_column="label")
+
+
+def test_every_row_of_a_file_from_label_counts(sample):
+    table = sample[:40].assign(
+        label=["환불"] * 4 + ["배송"] * 36, labelled_by=["user"] * 5 + ["model"] * 35
+    )
+    summary = summarize(table, label_column="label")
+    assert (summary.overall.rows, summary.shares) == (40, {"배송": 0.9, "환불": 0.1})
+
+
+def test_a_small_group_with_many_complaints_is_shown_among_large_ones(cli, tmp_path):
+    rows = [(PRAISE[0], f"{shop}호점", "긍정") for shop in range(15) for _ in range(10)]
+    rows += [(SMELL[1], "골목점", "부정")] * 6 + [(PRAISE[0], "작은점", "긍정")] * 6
+    pd.DataFrame(rows, columns=["text", "매장", "label"]).to_csv(tmp_path / "in.csv", index=False)
+    shown = cli("summarize", tmp_path / "in.csv", "--label-column", "label", "--by", "매장").out
+    assert shown.index("골목점") < shown.index("0호점") < shown.index("12 of 17 groups")
+    assert "작은점" not in shown
