@@ -19,6 +19,9 @@ class Prototypes:
 
     vectors: np.ndarray  # (labels, prototypes a label, dim + 2), each of length one
     scale: float
+    # Each part has an axis for each label, and a label's one prototype is zero on the others'. So
+    # `vectors` has just one slope for each part, and does not grow with the square of the labels.
+    diagonal: bool = False
 
     @classmethod
     def from_affine(cls, slopes: np.ndarray, intercepts: np.ndarray) -> "Prototypes":
@@ -30,13 +33,29 @@ class Prototypes:
         return cls((filled / scale).astype(np.float32), scale)
 
     @cached_property
-    def affine(self) -> tuple[np.ndarray, np.ndarray]:
+    def _stored(self) -> tuple[np.ndarray, np.ndarray]:
         # In float64, so that a text's score does not depend on the batch that it came in.
         scaled = self.vectors.astype(np.float64) * self.scale
         return np.ascontiguousarray(scaled[..., :-2]), np.ascontiguousarray(scaled[..., -2])
 
+    @property
+    def affine(self) -> tuple[np.ndarray, np.ndarray]:
+        """The (labels, prototypes, dim) slopes and the (labels, prototypes) intercepts."""
+        return self._slopes(np.arange(len(self.vectors))), self._stored[1]
+
+    def _slopes(self, labels: np.ndarray) -> np.ndarray:
+        slopes = self._stored[0][labels]
+        if not self.diagonal:
+            return slopes
+        spread = np.zeros((*slopes.shape, len(self.vectors)))
+        spread[np.arange(len(labels)), ..., labels] = slopes
+        return spread.reshape(len(labels), 1, -1)
+
     def logits(self, vectors: np.ndarray) -> np.ndarray:
-        slopes, intercepts = self.affine
+        slopes, intercepts = self._stored
+        if self.diagonal:
+            by_part = zip(np.hsplit(vectors, slopes.shape[2]), slopes[:, 0].T, strict=True)
+            return sum((scores * own for scores, own in by_part), intercepts[:, 0])
         best = vectors.dot(slopes[:, 0].T) + intercepts[:, 0]
         for other in range(1, slopes.shape[1]):
             np.maximum(best, vectors.dot(slopes[:, other].T) + intercepts[:, other], out=best)
@@ -44,11 +63,12 @@ class Prototypes:
 
     def contrast(self, vector: np.ndarray, label: int, rival: int | None) -> np.ndarray:
         """The direction, then the constant, that give the label's logit less its rival's."""
-        slopes, intercepts = self.affine
-        closest = (slopes @ vector + intercepts).argmax(axis=1)
-        planes = np.concatenate([slopes, intercepts[..., None]], axis=2)
-        plane = planes[label, closest[label]]
-        return plane if rival is None else plane - planes[rival, closest[rival]]
+
+        def nearest_plane(number: int) -> np.ndarray:
+            planes = np.column_stack([self._slopes(np.array([number]))[0], self._stored[1][number]])
+            return planes[(planes @ np.append(vector, 1)).argmax()]
+
+        return nearest_plane(label) - (0 if rival is None else nearest_plane(rival))
 
 
 @dataclass

@@ -1,11 +1,13 @@
 """Results as short strings, the same in a terminal and on a page."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from korean_cbow.analysis.evaluation.metrics import Evaluation
 from korean_cbow.messages import Message, listed, translate
 from korean_cbow.report import printable
+
+if TYPE_CHECKING:  # It loads scikit-learn.
+    from korean_cbow.analysis.evaluation.metrics import Evaluation
 
 _LOPSIDED = 0.8  # The share of the commonest label.
 _LONGEST_TEXT = 300
@@ -30,11 +32,11 @@ def standing(row: dict[str, Any]) -> str:
     return {None: "best", True: "significant", False: "unclear"}[row["significant"]]
 
 
-def accuracy_name(evaluation: Evaluation) -> str:
+def accuracy_name(evaluation: "Evaluation") -> str:
     return translate("Exact matches" if evaluation.multi_label else "Accuracy")
 
 
-def verdicts(evaluation: Evaluation) -> Iterator[Message]:
+def verdicts(evaluation: "Evaluation") -> Iterator[Message]:
     """What a reader must know before trusting the accuracy, in plain sentences."""
     guess, score = cell(evaluation.baseline.label), evaluation.baseline.accuracy
     yield Message("Always guessing the commonest answer ({x}) scores {p:.2%}.", x=guess, p=score)

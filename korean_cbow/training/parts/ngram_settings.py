@@ -37,7 +37,8 @@ class SupervisedSettings(BaseModel):
         thorough, has_tokens = preset != "fast", not tokenizer.keeps_characters
         suited = {
             "affixes": 0 if tokenizer.name == "syllable" else 3 if thorough else 2,
-            "jamo": 5 if thorough and labels <= _MANY_LABELS else 0,
+            # Beside the table, runs of 4 and 5 gained under 0.1, and took a third of the time.
+            "jamo": (5 if preset == "accurate" else 3) * (thorough and labels <= _MANY_LABELS),
             "tokens": 2 if has_tokens else 0,
             "pairs": 2 if has_tokens else 0,
             # A stem's start and an ending stand in for morphemes: on 3i4k they gave as much.

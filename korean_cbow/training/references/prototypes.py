@@ -1,5 +1,7 @@
 """Learning each label's prototypes, and with them the mix of the parts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from korean_cbow.model.confidence import to_probabilities
@@ -61,13 +63,12 @@ def by_label(values: np.ndarray, labels: int) -> np.ndarray:
 
 
 def _one_each(slopes: np.ndarray, rest: np.ndarray, axes: int) -> Prototypes:
-    """From (scorers, labels) slopes along each label's own axis, and its weights on the rest.
-
-    With many labels nearly every number is zero, so they are scaled before they are spread out.
-    """
+    """From (scorers, labels) slopes along each label's own axis, and its weights on the rest."""
     scorers, labels = slopes.shape if axes else (0, len(rest))
     own = slopes[:scorers].T * (label_axes(labels, 1) if axes == 1 else 1)
     short = Prototypes.from_affine(np.hstack([own, rest[:, :-1]])[:, None], rest[:, -1:])
+    if axes == labels and rest.shape[1] == 1:
+        return replace(short, diagonal=True)
     vectors = np.zeros((labels, 1, scorers * axes + rest.shape[1] + 1), np.float32)
     vectors[..., scorers * axes :], each = short.vectors[..., scorers:], np.arange(labels)
     for scorer in range(scorers):

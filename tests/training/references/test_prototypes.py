@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from korean_cbow import CBoWClassifier, WordVectors
+from korean_cbow.model.references import Prototypes
 from korean_cbow.training.references import prototypes
 from korean_cbow.training.targets import Targets
 
@@ -43,3 +44,13 @@ def test_a_model_with_several_prototypes_explains_saves_and_takes_a_new_label(
     assert set(loaded.partial_fit(new, ["배송"] * 3).predict(new)) == {"배송"}
     after = loaded.predict_proba(sample.text)[:, [0, 2]]
     assert (after.argmax(axis=1) == before.argmax(axis=1)).mean() > 0.98
+
+
+def test_prototypes_of_label_scores_keep_one_slope_a_part_and_act_as_whole_ones(sample):
+    model = CBoWClassifier().fit(sample.text[:120], np.arange(120) % 30).model_
+    short, whole = model.references, Prototypes.from_affine(*model.references.affine)
+    assert (short.vectors.shape, whole.vectors.shape) == ((30, 1, 2 + 2), (30, 1, 60 + 2))
+    vectors = model.encoder.encode(model.encoder.tokenize(sample.text[200:210].tolist()))[0]
+    np.testing.assert_allclose(short.logits(vectors), whole.logits(vectors), atol=1e-4)
+    lead = short.contrast(vectors[0], 7, 2) @ np.append(vectors[0], 1)
+    assert lead == pytest.approx(np.diff(short.logits(vectors)[0, [2, 7]])[0])
