@@ -1,8 +1,9 @@
 """Running kernels that release the GIL on all cores."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from threading import Lock
@@ -10,6 +11,8 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_ITEMS_AHEAD = 2  # So that one runs while the other waits for the GIL.
 
 
 def core_count() -> int:
@@ -34,16 +37,16 @@ def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
         pool.shutdown(cancel_futures=True)
 
 
-def one_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on another thread, while this one fetches the next item and uses the last result."""
-    with ThreadPoolExecutor(1) as pool:
-        running = None
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on other threads, while this one fetches the next item and uses the last result."""
+    with ThreadPoolExecutor(_ITEMS_AHEAD) as pool:
+        running: deque[Future[Result]] = deque()
         for item in items:
-            earlier, running = running, pool.submit(copy_context().run, work, item)
-            if earlier:
-                yield earlier.result()
-        if running:
-            yield running.result()
+            running.append(pool.submit(copy_context().run, work, item))
+            if len(running) > _ITEMS_AHEAD:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 def slices(length: int, size: int) -> list[slice]:

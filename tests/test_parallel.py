@@ -4,7 +4,7 @@ import numpy  # noqa: F401 - it loads BLAS
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from korean_cbow.parallel import one_ahead, single_threaded_blas
+from korean_cbow.parallel import map_ahead, single_threaded_blas
 
 
 def blas_threads():
@@ -30,7 +30,7 @@ def test_work_runs_while_the_next_item_is_fetched_and_its_errors_come_in_order()
         fetched.set()
         yield from (1, 0, 5)
 
-    results = one_ahead(lambda item: fetched.wait(10) and 4 // item, items())
+    results = map_ahead(lambda item: fetched.wait(10) and 4 // item, items())
     assert [next(results), next(results)] == [2, 4]
     with pytest.raises(ZeroDivisionError):
         next(results)

@@ -9,6 +9,7 @@ import numpy as np
 from korean_cbow.kernels import kernel
 from korean_cbow.model.confidence import Confidence, choose, hedge, sigmoids, tempered
 from korean_cbow.model.references import Prototypes
+from korean_cbow.parallel import core_count, slices, thread_map
 from korean_cbow.sentences.joint_sum import JointSum, joint_vectors
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.codes import replace_each
@@ -17,6 +18,7 @@ from korean_cbow.text.normalize import TEXT_END, normalize_joined
 from korean_cbow.text.scopes import mark_scopes
 
 _NO_TOKENS, _NO_SCORES = utf_32(""), np.empty((0, 0))
+_TASKS_A_CORE, _LEAST_A_TASK, _MOST_A_TASK = 4, 200, 3_000  # The last two count texts.
 
 
 class Fused:
@@ -38,13 +40,23 @@ class Fused:
 
     def decide(self, texts: Tokenized, scores: np.ndarray = _NO_SCORES) -> np.ndarray:
         """Each text's label number. Any `scores` get its probabilities, then its evidence."""
+        chosen = np.empty(count := len(texts.characters), np.intp)
+        if count <= _LEAST_A_TASK:
+            self._fill(texts, chosen, scores)
+        else:  # Few tasks, since each waits for the GIL; but enough that the cores end together.
+            size = min(max(count // (_TASKS_A_CORE * core_count()), _LEAST_A_TASK), _MOST_A_TASK)
+            thread_map(
+                lambda at: self._fill(texts[at], chosen[at], scores[at]), slices(count, size)
+            )
+        return chosen
+
+    def _fill(self, texts: Tokenized, chosen: np.ndarray, scores: np.ndarray) -> None:
         characters, tokens = texts.characters, _NO_TOKENS
         if texts.tabbed and self._needs_tokens:
             tokens = utf_32(TEXT_END.join([*texts.tabbed, ""]))
-        raw, chosen = utf_32(TEXT_END.join([*characters, ""])), np.empty(len(characters), np.intp)
+        raw = utf_32(TEXT_END.join([*characters, ""]))
         if not _label(raw, False, tokens, chosen, scores, *self._model):
             _label(utf_32(normalize_joined(characters)), True, tokens, chosen, scores, *self._model)
-        return chosen
 
 
 @kernel

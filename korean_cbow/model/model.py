@@ -15,7 +15,7 @@ from korean_cbow.model.fused import Fused
 from korean_cbow.model.labels import label_finder
 from korean_cbow.model.ranking import check_top, nested_ranks, ranked_columns
 from korean_cbow.model.references import Prototypes, Vote
-from korean_cbow.parallel import Result, slices, thread_map
+from korean_cbow.parallel import Result, slices
 from korean_cbow.sentences.encoder import Encoder
 from korean_cbow.sentences.joint_sum import JointSum
 from korean_cbow.sentences.texts import Tokenized
@@ -25,7 +25,7 @@ from korean_cbow.text.stream import Columns
 NO_EVIDENCE = "no known token"
 UNSURE = "low probability"
 _CELLS_AT_ONCE = 8_000_000  # 64 MB of float64 scores.
-_TEXTS_A_TASK = 1_500  # Several milliseconds.
+_TEXTS_AT_ONCE = 250_000  # Where no scores are kept, this bounds the tokens.
 _CHARACTERS_A_TEXT, _REFERENCES_A_CHARACTER = 10, 200  # What a text costs besides its characters.
 _NONE = np.array(None)
 
@@ -84,19 +84,16 @@ class Model:
     def probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         """A column for each label, and each text's evidence; with none, it gets the priors."""
         probabilities, evidence = np.empty((len(texts), len(self.labels))), np.empty(len(texts))
-
-        def fill(rows: slice) -> None:
+        for rows in self._batches(texts):
             probabilities[rows], evidence[rows] = self._probabilities(texts[rows])
-
-        self._in_batches(fill, len(texts))
         return probabilities, evidence
 
     def decide(self, texts: Texts) -> np.ndarray:
         """Each text's label number, or for a multi-label model whether it has each label."""
-        if len(texts) > 1:
-            batches = self._in_batches(lambda rows: self._decide(texts[rows]), len(texts))
-            return np.concatenate(batches)
-        return self._decide(texts)
+        if self.fused and self.confidence.thresholds is None and len(texts) < _TEXTS_AT_ONCE:
+            return self._run(self.fused.decide, texts)
+        batches = (self._probabilities(texts[rows]) for rows in self._batches(texts))
+        return np.concatenate([self.confidence.decide(*batch) for batch in batches])
 
     def classify(
         self, texts: Texts, min_probability: float = 0.0, top: int | None = None
@@ -108,12 +105,10 @@ class Model:
         """
         check_min_probability(min_probability)
         check_top(top)
-        columns, *more = self._in_batches(
-            lambda rows: self._classify(texts[rows], min_probability, top), len(texts)
-        )
-        for batch in more:
-            for name, values in batch.items():
-                columns[name] += values
+        columns: Columns = {}
+        for rows in self._batches(texts):
+            for name, values in self._classify(texts[rows], min_probability, top).items():
+                columns.setdefault(name, []).extend(values)
         return columns
 
     def prepared(self) -> Self:
@@ -133,19 +128,10 @@ class Model:
         """Whether it takes microseconds a text, nearly all of them without the GIL."""
         return bool(self.fused) and self.encoder.tokenizer.keeps_characters
 
-    def _in_batches(self, work: Callable[[slice], Result], count: int) -> list[Result]:
+    def _batches(self, texts: Texts) -> list[slice]:
         """Few enough texts at a time that memory does not grow with texts times labels."""
-        if count < 2:
-            return [work(slice(None))]
-        if self.is_quick:
-            return thread_map(work, slices(count, _TEXTS_A_TASK))
         at_once = _CELLS_AT_ONCE // (self.encoder.dim + len(self.labels) + 30)
-        return list(map(work, slices(count, at_once)))
-
-    def _decide(self, texts: Texts) -> np.ndarray:
-        if self.fused and self.confidence.thresholds is None:
-            return self._run(self.fused.decide, texts)
-        return self.confidence.decide(*self._probabilities(texts))
+        return slices(len(texts), at_once) if len(texts) > at_once else [slice(None)]
 
     def _probabilities(self, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         return self._run(self.fused.probabilities if self.fused else self._step_by_step, texts)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from korean_cbow.atomic import FilePath, refuse_overwrite
 from korean_cbow.messages import Message
-from korean_cbow.parallel import one_ahead
+from korean_cbow.parallel import map_ahead
 from korean_cbow.progress import progress
 from korean_cbow.tables.cells import tidy
 from korean_cbow.tables.layout.names import ranked_kind
@@ -95,7 +95,7 @@ def annotate_batches(
         read = ((rows, column_texts(columns, rows, positions)) for rows in whole_batches(table))
         with progress("Labelling", total=1) as advance:
             done = 0.0
-            for batch in one_ahead(annotated, read) if overlap else map(annotated, read):
+            for batch in map_ahead(annotated, read) if overlap else map(annotated, read):
                 yield batch
                 advance(-done + (done := table.share_read()))
 

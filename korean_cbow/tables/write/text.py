@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from korean_cbow.errors import InputError
+from korean_cbow.parallel import map_ahead
 from korean_cbow.tables.cells import to_json
 from korean_cbow.tables.table import Batch, Column, python_values, unique_names
 from korean_cbow.tables.write.arrow import text_array
@@ -97,11 +98,12 @@ def _delimited(batches: Iterable[Batch], *, for_excel: bool) -> Iterator[bytes]:
         whole = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), end)
         return whole[0].as_buffer().to_pybytes() + end.encode()
 
-    for number, batch in enumerate(same_columns(batches)):
-        if number == 0:
-            yield mark.encode() + encode([[name] for name in batch.names])
-        if len(batch):
-            yield encode(batch.columns)
+    def encode_batch(numbered: tuple[int, Batch]) -> bytes:
+        number, batch = numbered
+        rows = encode(batch.columns) if len(batch) else b""
+        return rows if number else mark.encode() + encode([[name] for name in batch.names]) + rows
+
+    return map_ahead(encode_batch, enumerate(same_columns(batches)))
 
 
 def _escape(cells: pa.Array, delimiter: str, guard: bool) -> pa.Array:
