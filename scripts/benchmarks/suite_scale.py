@@ -99,6 +99,7 @@ def _time_methods(paths: dict[str, Any]) -> dict[str, float]:
 
     warm = korean_cbow.CBoWClassifier().fit(["가나 다", "라마 바"] * 5, [0, 1] * 5)
     warm.partial_fit(["가나"], [0]).explain("가나")
+    warm.predict(["가나"] * 200)  # Enough to load the compiled kernels.
     data: pd.DataFrame = measure("read_examples", korean_cbow.read_examples, paths["data"])
     model = measure("fit", korean_cbow.CBoWClassifier().fit, data.text, data.label)
     for name in ("predict", "predict_proba", "classify"):
