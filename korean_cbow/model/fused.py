@@ -45,9 +45,8 @@ class Fused:
             self._fill(texts, chosen, scores)
         else:  # Few tasks, since each waits for the GIL; but enough that the cores end together.
             size = min(max(count // (_TASKS_A_CORE * core_count()), _LEAST_A_TASK), _MOST_A_TASK)
-            thread_map(
-                lambda at: self._fill(texts[at], chosen[at], scores[at]), slices(count, size)
-            )
+            tasks = slices(count, size)
+            thread_map(lambda rows: self._fill(texts[rows], chosen[rows], scores[rows]), tasks)
         return chosen
 
     def _fill(self, texts: Tokenized, chosen: np.ndarray, scores: np.ndarray) -> None:
