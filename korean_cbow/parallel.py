@@ -12,8 +12,6 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_ITEMS_AHEAD = 2  # So that one runs while the other waits for the GIL.
-
 
 def core_count() -> int:
     """The cores this process may use; KOREAN_CBOW_THREADS overrides it."""
@@ -37,13 +35,19 @@ def thread_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
         pool.shutdown(cancel_futures=True)
 
 
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on other threads, while this one fetches the next item and uses the last result."""
-    with ThreadPoolExecutor(_ITEMS_AHEAD) as pool:
+def map_ahead(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int = 2, ahead: int = 2
+) -> Iterator[Result]:
+    """`map` on other threads, so many items `ahead` of this one, which fetches the next item and
+    uses the last result. Of two threads, one runs while the other waits for the GIL."""
+    if core_count() == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(copy_context().run, work, item))
-            if len(running) > _ITEMS_AHEAD:
+            if len(running) > ahead:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

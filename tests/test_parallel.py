@@ -22,7 +22,8 @@ def test_overlapping_callers_leave_blas_as_they_found_it():
         assert blas_threads() == before
 
 
-def test_work_runs_while_the_next_item_is_fetched_and_its_errors_come_in_order():
+def test_work_runs_while_the_next_item_is_fetched_and_its_errors_come_in_order(monkeypatch):
+    monkeypatch.setenv("KOREAN_CBOW_THREADS", "2")
     fetched = Event()
 
     def items():

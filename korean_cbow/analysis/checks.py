@@ -182,12 +182,16 @@ def _beside(rows: pd.DataFrame, others: pd.DataFrame, places: np.ndarray) -> pd.
     return found.assign(other_line=matches.line, other_label=matches.label)
 
 
+def too_few_notes(counts: dict[Any, int]) -> list[Message]:
+    rare = listed([label for label, count in counts.items() if count < _FEW_TEXTS], 10)
+    message = Message("Labels with fewer than 5 texts, too few to learn: {x}.", x=rare)
+    return [message] if rare else []
+
+
 def _balance_notes(labels: dict[str, int]) -> list[Message]:
     if len(labels) < 2:
         return [Message("Training needs at least two labels.")]
-    notes = []
-    if rare := listed([label for label, count in labels.items() if count < _FEW_TEXTS], 10):
-        notes.append(Message("Labels with fewer than 5 texts, too few to learn: {x}.", x=rare))
+    notes = too_few_notes(labels)
     if (ratio := max(labels.values()) / min(labels.values())) >= _LOPSIDED:
         lopsided = Message(
             "The largest label has {ratio:,.0f} times the texts of the smallest. "

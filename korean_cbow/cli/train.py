@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import pandas as pd
 from cyclopts import Parameter
 
+from korean_cbow.analysis.checks import too_few_notes
 from korean_cbow.array_file import check_replaceable
 from korean_cbow.atomic import refuse_overwrite
 from korean_cbow.bundled import BUNDLED
@@ -93,6 +94,8 @@ def train(
                 count=unlabelled,
             )
         model = Trainer(examples.text, examples.label).fit(built)
+        for message in too_few_notes(examples.label.explode().value_counts().to_dict()):
+            note(message)
     elif start_from == BUNDLED:
         model, start_from = _from_best_start(start, examples)
     else:

@@ -19,6 +19,11 @@ def test_the_help_opens_with_the_few_options_that_matter(cli):
     assert all(name in rest and name not in first for name in ("--sif-a", "--quantize", "--sheet"))
 
 
+def test_a_label_with_too_few_texts_is_named(cli, saved, sample, tmp_path):
+    rows = pd.concat([sample[:40], pd.DataFrame({"text": ["환불해 주세요"], "label": ["환불"]})])
+    assert "too few to learn: 환불." in cli("train", saved(rows), "-o", tmp_path / "a.kcbow").err
+
+
 def test_a_later_file_corrects_the_copies_in_earlier_ones(cli, saved, sample, tmp_path):
     old = pd.concat([sample, *[pd.DataFrame({"text": ["OST 최고"], "label": ["긍정"]})] * 3])
     fixes = pd.DataFrame({"문장": ["ost최고", "OST 최고?"], "정답": ["부정", "부정"]})

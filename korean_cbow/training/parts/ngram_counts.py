@@ -1,15 +1,13 @@
 """Finding the training texts' n-grams, and counting them by label."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from korean_cbow.kernels import kernel
-from korean_cbow.parallel import Item, Result, core_count, thread_map
+from korean_cbow.parallel import Result, core_count, map_ahead, thread_map
 from korean_cbow.progress import Advance, progress
 from korean_cbow.sentences.intrinsics import prefetch
 from korean_cbow.sentences.ngram_index import Bags, NgramIndex
@@ -70,7 +68,7 @@ def _candidate_bags(
             advance(1)
             return index.bags(*hashes_of(texts[chunk], sizes)[:2])
 
-        bags = Bags.joined(_ahead(bags_of, chunks, core_count()), hash_count)
+        bags = Bags.joined(_on_all_cores(bags_of, chunks), hash_count)
     return index.keys, by_key, index.find(exempt), bags
 
 
@@ -104,26 +102,15 @@ def _candidates(
         return _sighted_before(found[0], sighted)
 
     # Sighting and indexing must each go in order, but they can go side by side.
-    for hashes in _ahead(repeated, _ahead(hashed, chunks, core_count()), 1):
+    for hashes in map_ahead(repeated, _on_all_cores(hashed, chunks), threads=1):
         index.add(hashes)
         advance(1)
     index.add(exempt.keys)
     return index, exempt.keys, hash_count
 
 
-def _ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
-    """`map`, on threads that stay a few items ahead of the caller, who works beside them."""
-    if core_count() == 1:
-        yield from map(work, items)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+def _on_all_cores(work: Callable[[slice], Result], chunks: list[slice]) -> Iterator[Result]:
+    return map_ahead(work, chunks, core_count(), 2 * core_count())
 
 
 def _group_counts(bags: Bags, groups: np.ndarray, size: int) -> np.ndarray:
