@@ -8,13 +8,14 @@ import os
 import signal
 import stat
 import sys
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from cyclopts import App, CycloptsError, Parameter
 
-from korean_cbow.cli.output import note, wants_json
+from korean_cbow.cli.output import began, note, wants_json
 from korean_cbow.cli.usage import HelpFormatter, flag, refuse_usage, take_option
 from korean_cbow.errors import InputError, check_name
 from korean_cbow.messages import LANGUAGES, Message, speaking, translate
@@ -57,6 +58,7 @@ def build_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. Bad input exits 2 with one message."""
+    began.set(time.monotonic())
     if arguments is None:  # The process is ours. Collecting takes a fifth of a short command.
         gc.set_threshold(_OBJECTS_A_COLLECTION)
         atexit.register(gc.freeze)

@@ -11,6 +11,7 @@ from korean_cbow.messages import Message, Term, as_message, translate
 from korean_cbow.report import printable
 
 wants_json = ContextVar("wants_json", default=False)  # Whether the command line has --json.
+began: ContextVar[float] = ContextVar("began")  # `time.monotonic`, before the command's imports.
 
 
 def say(message: str | Message, /, **fields: Any) -> None:

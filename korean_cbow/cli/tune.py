@@ -4,7 +4,7 @@ import time
 
 from korean_cbow.analysis.evaluation import tuning
 from korean_cbow.cli.input_options import InputOptions
-from korean_cbow.cli.output import note, print_table, titles, wants_json
+from korean_cbow.cli.output import began, note, print_table, titles, wants_json
 from korean_cbow.cli.recipe_options import RecipeOptions
 from korean_cbow.cli.train import Dataset, Files, ModelOutput, read_files, report_saved
 from korean_cbow.messages import Message, Term
@@ -29,9 +29,10 @@ def tune(
     seconds
         The time budget, the final training included.
     """
-    began, start = time.monotonic(), recipe.build()
+    start = recipe.build()
     examples = read_files(files, dataset, output, recipe, reading)
-    tuned = tuning.tune(examples, start, seconds, spent=time.monotonic() - began, notify=note)
+    spent = time.monotonic() - began.get()
+    tuned = tuning.tune(examples, start, seconds, spent=spent, notify=note)
     save_model(tuned.model, output)
     if not wants_json.get():
         rows = [

@@ -16,6 +16,7 @@ import korean_cbow
 from benchmarks.harness import command, isolated, show, timed
 from benchmarks.shapes import Shape, spliced
 from benchmarks.suite_label_page import label_page
+from korean_cbow.analysis.summary.labelling import MOST_LABELS
 
 # Name: its column's title, and the shape.
 SHAPES = {
@@ -58,7 +59,7 @@ def run() -> None:
     for title, shape in (SHAPES[name] for name in chosen):
         with TemporaryDirectory() as folder:
             paths = _write_files(shape, Path(folder))
-            for name, seconds, peak_mb in _time_commands(paths, shape.labels == 2):
+            for name, seconds, peak_mb in _time_commands(paths, shape.labels):
                 figure = f"{seconds:.1f} / {peak_mb}"
                 commands.setdefault(name, {"command": name})[title] = figure
                 print(f"{title}, {name}: {figure}", flush=True)
@@ -79,10 +80,11 @@ def _write_files(shape: Shape, folder: Path) -> dict[str, Path]:
     return paths | {"folder": folder}
 
 
-def _time_commands(paths: dict[str, Path], every: bool) -> Iterator[tuple[str, float, int]]:
-    """The name, seconds and peak MB of `every` command, or else of those that labels matter to."""
+def _time_commands(paths: dict[str, Path], labels: int) -> Iterator[tuple[str, float, int]]:
+    """The name, seconds and peak MB of each command; past two labels, of those they matter to."""
+    every = labels == 2
     for name, (line, needs_labels) in COMMANDS.items():
-        if needs_labels or every:
+        if (needs_labels or every) and (name != "summarize" or labels <= MOST_LABELS):
             result = command(*(word.format(**paths) for word in line.split()))
             yield name, result["seconds"], result["peak_mb"]
     if every:

@@ -181,6 +181,7 @@ def test_json_under_a_fence_or_comment_is_not_labelled_line_by_line(cli, file, n
     assert "not valid JSON" in done.err
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("one_file", [True, False])
 def test_a_folder_for_each_label(tmp_path, one_file):
     for number, (text, label) in enumerate(TABLE.values):

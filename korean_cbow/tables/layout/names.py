@@ -44,7 +44,7 @@ OTHER_NAMES = re.compile(
     "(?:review|user|doc|document|comment|text|product|movie|row|gu|uu|리뷰|댓글|문서|상품|주문|고객)?"
     "(?:id|idx|index|no|번호|아이디)|unnamed|indexlevel|순번|연번|"
     "(?:review|created)?(?:date|time|timestamp|at)|타임스탬프|날짜|일자|일시|(?:작성|등록)일[자시]?|"
-    "url|link|author|writer|user|username|nickname|작성자|닉네임|이름|성명"
+    "url|link|file(?:name)?|파일명|author|writer|user|username|nickname|작성자|닉네임|이름|성명"
 )
 _DATE_NAMES = re.compile("date|time|month|(?:^|ed)at$|날짜|일자|일시|시각|타임스탬프|[일월]$")
 # What `label` writes after its column of labels.
