@@ -41,6 +41,8 @@ class Prototypes:
     @property
     def affine(self) -> tuple[np.ndarray, np.ndarray]:
         """The (labels, prototypes, dim) slopes and the (labels, prototypes) intercepts."""
+        if not self.diagonal:
+            return self._stored
         return self._slopes(np.arange(len(self.vectors))), self._stored[1]
 
     def _slopes(self, labels: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from korean_cbow.kernels import kernel
 from korean_cbow.sentences.intrinsics import SUM_LANES, sum_rows
 from korean_cbow.sentences.ngram_index import NgramIndex, find_bags
 from korean_cbow.sentences.parts.base import NgramRows, Part, on_topic
+from korean_cbow.text.copies import first_places
 from korean_cbow.text.ngrams import NgramSizes, hash_ngrams
 from korean_cbow.text.normalize import TEXT_END
 
@@ -57,14 +58,9 @@ def _union(key_sets: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray | sl
     rows: list[np.ndarray | slice] = [slice(len(keys))]
     for more in key_sets[1:]:
         both = np.append(keys, more)
-        order = np.argsort(both)
-        twins = np.flatnonzero(np.diff(both[order]) == 0)
-        old, repeated = np.sort([order[twins], order[twins + 1]], axis=0)
-        is_new = np.ones(len(both), bool)
-        is_new[repeated] = False
-        places = np.cumsum(is_new) - 1
-        places[repeated] = old
-        rows.append(places[len(keys) :])
+        firsts = first_places(both)
+        is_new = firsts == np.arange(len(both))
+        rows.append((np.cumsum(is_new) - 1)[firsts[len(keys) :]])
         keys = both[is_new]
     return keys, rows
 

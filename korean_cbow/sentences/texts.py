@@ -9,7 +9,6 @@ import numpy as np
 
 from korean_cbow.errors import InputError
 from korean_cbow.text.codes import normalized_codes
-from korean_cbow.text.normalize import normalize_joined
 from korean_cbow.text.tokenizer import Tokenizer
 
 _JUST_STR = frozenset([str])
@@ -64,12 +63,8 @@ class Tokenized:
     _codes: np.ndarray | None = None
 
     @property
-    def joined(self) -> str:
-        return normalize_joined(self.characters)
-
-    @property
     def codes(self) -> np.ndarray:
-        """The code points of `joined`, made once for all the parts."""
+        """`normalized_codes` of the characters, made once for all the parts."""
         if self._codes is None:
             self._codes = normalized_codes(self.characters)
         return self._codes

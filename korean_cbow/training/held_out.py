@@ -6,10 +6,10 @@ import numpy as np
 
 from korean_cbow.model.confidence import Confidence
 from korean_cbow.training.references.calibration import FittedReferences
+from korean_cbow.training.splits import HELD_OUT_CELLS
 from korean_cbow.training.targets import Targets
 
 _LEAST_TEXTS = 20  # On fewer, the 95% interval is wider than 40 points.
-_MOST_CELLS = 2_000_000  # Texts times labels, so that scoring adds little to a fit.
 
 
 def held_out_score(
@@ -19,7 +19,7 @@ def held_out_score(
     if len(targets) < _LEAST_TEXTS:
         return None
     rows, logits = fitted.cross_validated or (np.arange(len(targets)), fitted.held_out_logits)
-    if (most := _MOST_CELLS // len(targets.labels)) < len(rows):
+    if (most := HELD_OUT_CELLS // len(targets.labels)) < len(rows):
         drawn = np.random.default_rng(0).permutation(len(rows))[:most]
         rows, logits = rows[drawn], logits[drawn]
     truth = targets.matrix[rows].astype(bool).toarray()

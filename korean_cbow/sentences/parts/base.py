@@ -68,7 +68,7 @@ class Part(ABC):
 
     @property
     def ngram_rows(self) -> NgramRows | None:
-        """If the part is no more than this, the encoder can sum it in one pass with the others."""
+        """If the part is no more than this, `JointSum` can sum it in one pass with the others."""
         return None
 
     @abstractmethod

@@ -16,7 +16,7 @@ from korean_cbow.sentences.parts.ngram_sum import hashes_of
 from korean_cbow.sentences.pooling import VectorRows, pool
 from korean_cbow.sentences.texts import Tokenized
 from korean_cbow.text.copies import near_copy_groups
-from korean_cbow.text.ngrams import NgramSizes, code_points
+from korean_cbow.text.ngrams import NgramSizes
 from korean_cbow.text.scopes import CONCEDED, LESSENED, NEGATED, mark_scopes
 from korean_cbow.training.parts.ngram_counts import collect_ngrams
 from pretrain.student import Vocabulary
@@ -49,7 +49,7 @@ class Ngrams:
         index, plain_keys, marks = NgramIndex(keys), keys.copy(), np.zeros(len(keys), np.uint32)
         for chunk in map(every.__getitem__, every.chunks(20_000)):
             hashes, _, spans = hashes_of(chunk, SIZES, with_spans=True)
-            plain, codes = hashes_of(chunk, SIZES._replace(scopes=0))[0], code_points(chunk.joined)
+            plain, codes = hashes_of(chunk, SIZES._replace(scopes=0))[0], chunk.codes
             rows = index.find(hashes)
             at = np.flatnonzero((hashes != plain) & (rows >= 0))
             plain_keys[rows[at]] = plain[at]
